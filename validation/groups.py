@@ -57,7 +57,7 @@ def run_subtypes():
         test = partial(mutated_drivers, rates=mutation_rates(inputs), roles=inputs.roles)
         return lambda task, *values: given.update({task.cohort.name: (task.cohort, test, *values)})
 
-    study = Study.build({"cohorts": cohorts}, compare="subtype", covariates="age")
+    study = Study.build({"cohorts": cohorts}, compare="subtype", covariates="age", threads=1)
     stages = [CONTRASTS, OUTCOMES, Stage("Keeping", keep, OUTCOMES.needs, local=True)]
     return analyse(study, None, ignore_progress, stages), [given[code] for code in sorted(given)]
 

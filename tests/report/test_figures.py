@@ -25,7 +25,7 @@ from netpathid.report.figures.oncoplot import Oncoplots, oncoprint
 from netpathid.report.figures.scene import Scene, Shapes, Text
 from netpathid.report.figures.style import COLUMN, GAIN, INK, LOSS, MUTATION, PAGE, PALE, RULE
 from netpathid.report.figures.words import fit, spread, width_of
-from netpathid.report.pictures import CAPTIONS, draw_pictures
+from netpathid.report.pictures import CAPTIONS, drawings
 
 COHORT = "<K&>"
 
@@ -34,6 +34,10 @@ COHORT = "<K&>"
 def close_figures():
     yield
     pyplot.close("all")
+
+
+def draw_pictures(results):
+    return [picture for draw in drawings(results) for picture in draw()]
 
 
 def table(name, columns, lines):

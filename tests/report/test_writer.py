@@ -18,7 +18,7 @@ from netpathid.io.staging import files_below
 from netpathid.model.tables.study import NOTES
 from netpathid.report import workbook
 from netpathid.report.exports import finding_graph
-from netpathid.report.pictures import draw_pictures, save_pictures
+from netpathid.report.pictures import drawings, save_pictures
 from netpathid.report.writer import write_report
 
 
@@ -42,7 +42,7 @@ def test_file_names_are_safe(folder):
 
 
 def test_other_formats_are_written_on_request_and_are_repeatable(results, tmp_path):
-    pictures = [own for own in draw_pictures(results) if own.name == "genome_B"]
+    pictures = [own for draw in drawings(results) for own in draw() if own.name == "genome_B"]
     for name in "ab":
         save_pictures(pictures, tmp_path / name, ("png", "pdf"))
     assert sorted(contents(tmp_path / "a")) == ["genome_B.pdf", "genome_B.png", "genome_B.svg"]

@@ -49,12 +49,13 @@ def progress_bars() -> Iterator[Progress]:
     from rich.console import Console
 
     bars = rich.Progress(
-        rich.SpinnerColumn(finished_text="✓"),
         rich.TextColumn("{task.description}", markup=False),
         rich.BarColumn(),
         rich.MofNCompleteColumn(),
         rich.TimeElapsedColumn(),
         console=Console(stderr=True),
+        # A thread that redraws would keep the jobs from being forked.
+        auto_refresh=False,
     )
     tasks: dict[str, rich.TaskID] = {}
 
@@ -65,7 +66,7 @@ def progress_bars() -> Iterator[Progress]:
             tasks[step] = bars.add_task(step)
         if done == 0:
             bars.reset(tasks[step])
-        bars.update(tasks[step], completed=done, total=total)
+        bars.update(tasks[step], completed=done, total=total, refresh=True)
         seconds = bars.tasks[tasks[step]].elapsed or 0
         if done == total and seconds >= LOGGED_SECONDS and not sys.stderr.isatty():
             tell(f"{step}: done in {seconds:.0f} s")

@@ -65,22 +65,30 @@ class Contents:
         return [*self.clinical.values(), *([self.attributes] if self.attributes else [])]
 
 
+Stock = dict[Hashable, tuple[Any, Audit]]
+"""What has been read, and what its reader recorded."""
+
+
+def source_key(source: Source) -> Hashable:
+    return source if isinstance(source, Path) else id(source)
+
+
 @dataclass
 class Shelf:
     """Reads each file once, however many cohorts or questions it serves."""
 
     options: InputOptions
     genomes: Genomes
-    _read: dict[Hashable, tuple[Any, Audit]] = field(default_factory=dict)
+    stock: Stock = field(default_factory=dict)
 
     def read(self, kind: str, source: Sources, audit: Audit, probes: Source | None = None) -> Any:
         """What the reader of this kind of input returns."""
         parts = (*each(source), *(each(probes) if kind == "expression" else ()))
-        key = kind, *(part if isinstance(part, Path) else id(part) for part in parts)
-        if key not in self._read:
+        key = kind, *map(source_key, parts)
+        if key not in self.stock:
             own = Audit()
-            self._read[key] = self._parse(kind, source, own, probes), own
-        value, own = self._read[key]
+            self.stock[key] = self._parse(kind, source, own, probes), own
+        value, own = self.stock[key]
         audit.extend(own)
         return value
 
@@ -107,10 +115,10 @@ class Shelf:
             found.samples["segments"] = segments.samples
         if files.mutations is not None:
             variants = found.variants = self.read("mutations", files.mutations, audit)
-            found.samples["mutations"] = list(variants["sample"].cat.categories)
+            found.samples["mutations"] = variants["sample"].cat.categories.tolist()
         for kind in (kind for kind in MATRICES if kind in sources):
             found.matrices[kind] = self.read(kind, sources[kind], audit, files.probes)
-            found.samples[kind] = list(found.matrices[kind].columns)
+            found.samples[kind] = found.matrices[kind].columns.tolist()
         if files.panels is not None:
             calls = found.matrices.get("copy_number")
             found.panels = read_panels(files.panels, self.genomes.names, audit, found.variants, calls)
@@ -119,7 +127,7 @@ class Shelf:
             kind = f"clinical {at + 1}" if at else "clinical"
             # Its audit waits until it is known which of its rows are about this cohort.
             found.clinical[kind], sources[kind] = self.read("clinical", source, Audit()), source
-            found.samples[kind] = list(found.clinical[kind].table.index)
+            found.samples[kind] = found.clinical[kind].table.index.tolist()
         if files.sample_attributes is not None:
             found.attributes = self.read("sample_attributes", files.sample_attributes, audit)
         for kind in ("sequenced", "samples"):

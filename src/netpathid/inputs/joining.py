@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from netpathid.inputs.arguments import Request, cohort_name, name_cohorts
-from netpathid.inputs.files import MATRICES, Shelf
+from netpathid.inputs.files import MATRICES, Shelf, Stock, source_key
 from netpathid.inputs.samples import SampleTables, match_samples
 from netpathid.io.file_kinds import recognise
 from netpathid.io.mutations import holds_one_tumour
@@ -121,14 +121,20 @@ def _find_patients(
     probes = next((each(file.source)[0] for file in files if file.kind == "probes"), common.probes)
     files = [file for file in files if file.kind in (*_MEASURED, "clinical", "sample_attributes")]
 
-    def read(file: _File) -> None:
-        if file.kind in _MEASURED:
-            own = CohortFiles.model_construct(**{file.kind: file.source, "probes": probes})  # type: ignore[arg-type]
-            (file.samples,) = shelf.contents(own, Audit()).samples.values()
-        else:
-            file.samples = shelf.read(file.kind, file.source, Audit()).table.index.tolist()
+    def read(file: _File) -> tuple[list[str], Stock]:
+        own = Shelf(shelf.options, shelf.genomes)
+        if file.kind not in _MEASURED:
+            return own.read(file.kind, file.source, Audit()).table.index.tolist(), own.stock
+        given = CohortFiles.model_construct(**{file.kind: file.source, "probes": probes})  # type: ignore[arg-type]
+        (samples,) = own.contents(given, Audit()).samples.values()
+        return samples, own.stock
 
-    workers.map("Reading files", read, files, local=True)
+    # Cohorts may share a file.
+    distinct = {(file.kind, *map(source_key, each(file.source))): file for file in files}
+    found = dict(zip(distinct, workers.read("Reading files", read, list(distinct.values())), strict=True))
+    for file in files:
+        file.samples, stock = found[file.kind, *map(source_key, each(file.source))]
+        shelf.stock |= stock
     described = [shelf.read(file.kind, file.source, Audit()) for file in files if file.kind not in _MEASURED]
     described += [shelf.read("clinical", source, Audit()) for source in each(common.clinical)]
     samples = match_samples((file.samples for file in files), described, tables)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -22,6 +22,7 @@ from netpathid.model.audit import Audit
 from netpathid.model.cohort import Cohort
 from netpathid.model.errors import InputError
 from netpathid.model.gene_names import GeneNames
+from netpathid.model.genome import Genome
 from netpathid.model.options.base import each
 from netpathid.model.options.study import Study
 from netpathid.numerics.workers import Workers
@@ -37,13 +38,12 @@ def read_inputs(study: Study, workers: Workers) -> Inputs:
         # Cohorts may share these, and are read side by side.
         for source in each(files.clinical):
             shelf.read("clinical", source, Audit())
-    # Files are read here even when the work goes to a cluster, whose machines may not see them.
-    results = workers.map(
-        "Reading inputs", partial(_read_cohorts, study, shelf, tables), sorted(study.cohorts), local=True
+    results = workers.read(
+        "Reading inputs", partial(_read_cohorts, study, shelf, tables), sorted(study.cohorts)
     )
     for _, _, audit in results:
         inputs.audit.extend(audit)
-    inputs.cohorts = _by_name(cohort for cohorts, _, _ in results for cohort in cohorts)
+    inputs.cohorts = _by_name(_sharing_genomes(cohort for cohorts, _, _ in results for cohort in cohorts))
     if isinstance(request, Request):
         found = {name: facts for name, (_, facts, _) in zip(sorted(study.cohorts), results, strict=True)}
         require_use(request, study, found, inputs.audit)
@@ -111,6 +111,13 @@ def _with_scores(cohorts: list[Cohort], source: TableSource, names: GeneNames, a
         about = (f"{column} of {source_name(source)}" for column in spare)
         audit.record(first.name, "column", about, "dropped", "it is named for another cohort")
     return [replace(own, scores=scores[own.name].dropna()) for own in cohorts]
+
+
+def _sharing_genomes(cohorts: Iterable[Cohort]) -> Iterator[Cohort]:
+    """Those that were read in another process come with a copy each."""
+    shared: dict[tuple[str, int], Genome] = {}
+    for own in cohorts:
+        yield replace(own, genome=shared.setdefault((own.genome.name, len(own.genome.bands)), own.genome))
 
 
 def _by_name(cohorts: Iterable[Cohort]) -> dict[str, Cohort]:

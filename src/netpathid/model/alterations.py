@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,21 @@ from netpathid.model.tables.drivers import ALTERATIONS, ASSAYS, PANELS
 Hit = tuple[str, str]
 """A gene and one kind of its alteration: `mutation`, `gain` or `loss`."""
 KINDS = ("mutation", "gain", "loss")
+
+
+class _Coded(NamedTuple):
+    """A column as numbers, and the number of each of its values."""
+
+    codes: Integers
+    places: dict[str, int]
+
+    @classmethod
+    def of(cls, column: pd.Series) -> _Coded:
+        coded = pd.Categorical(column)
+        return cls(coded.codes, {name: place for place, name in enumerate(coded.categories.tolist())})
+
+    def find(self, names: Iterable[str]) -> Integers:
+        return np.array([self.places.get(name, -1) for name in names], np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +54,6 @@ class Assay:
     patients: pd.DataFrame
     altered: pd.DataFrame
     panels: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    _rows: dict[Hit, Integers] = field(default_factory=dict, init=False, repr=False)
 
     def covers(self, gene: str) -> Booleans:
         """For each of its patients, whether the gene was assayed."""
@@ -47,22 +62,27 @@ class Assay:
 
     def rows(self, hit: Hit) -> Integers:
         """The rows of `altered` that have this gene and kind."""
-        if hit not in self._rows:
-            codes, genes, kinds = self._genes
-            rows = (
-                np.flatnonzero(codes == genes.get_loc(hit[0])) if hit[0] in genes else np.empty(0, np.int64)
-            )
-            self._rows[hit] = rows[kinds.take(rows) == hit[1]]
-        return self._rows[hit]
+        (genes, kinds), (order, starts) = self._coded, self._by_gene
+        if hit[0] not in genes.places or hit[1] not in kinds.places:
+            return order[:0]
+        gene = genes.places[hit[0]]
+        rows = order[starts[gene] : starts[gene + 1]]
+        return rows[kinds.codes[rows] == kinds.places[hit[1]]]
 
     @cached_property
-    def _panel_codes(self) -> tuple[Integers, pd.Index]:
-        return pd.factorize(self.patients["panel"])
+    def _panel_codes(self) -> tuple[Integers, list[str]]:
+        codes, names = pd.factorize(self.patients["panel"])
+        return codes, names.tolist()
 
     @cached_property
-    def _genes(self) -> tuple[Integers, pd.Index, pd.Categorical]:
-        genes = pd.Categorical(self.altered["gene"])
-        return genes.codes, genes.categories, pd.Categorical(self.altered["kind"])
+    def _coded(self) -> tuple[_Coded, _Coded]:
+        return _Coded.of(self.altered["gene"]), _Coded.of(self.altered["kind"])
+
+    @cached_property
+    def _by_gene(self) -> tuple[Integers, Integers]:
+        """The rows in order of gene, and where each gene's start."""
+        codes, places = self._coded[0]
+        return np.argsort(codes, kind="stable"), np.append(0, np.bincount(codes, None, len(places)).cumsum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,12 +117,13 @@ class Alterations:
     def of_gene(self, hits: Iterable[Hit]) -> pd.Series:
         """By patient: 1 if altered in any of the ways, 0 if in none, and NaN unless assayed for them all."""
         altered, assayed = self.stack(hits)
-        return pd.Series(altered.any(axis=0), self.patients, float).where(assayed.all(axis=0))
+        return pd.Series(np.where(assayed.all(axis=0), altered.any(axis=0), np.nan), self.patients)
 
     def of_finding(self, hits: Iterable[Hit]) -> pd.Series:
         """The same for several genes, among those with all the cohort's assays and one of the genes."""
         altered, assayed = self.stack(hits)
-        return pd.Series(altered.any(axis=0), self.patients, float).where(assayed.any(axis=0) & self.complete)
+        counted = assayed.any(axis=0) & self.complete
+        return pd.Series(np.where(counted, altered.any(axis=0), np.nan), self.patients)
 
     def count(self, table: pd.DataFrame) -> pd.DataFrame:
         """A table with `gene` and `kind`, with their `n_altered` and `n_assayed`."""
@@ -114,11 +135,12 @@ class Alterations:
         codes, genes = pd.factorize(hits["gene"])
         everyone, needs, altered, panels = len(self.patients), [], [], []
         for assay, (places, carriers) in zip(self.assays, self._places, strict=True):
-            gene_codes, names, kinds = assay._genes
-            wanted = np.zeros((len(genes) + 1, len(kinds.categories) + 1), bool)
-            wanted[codes, kinds.categories.get_indexer(hits["kind"])] = True
-            own = genes.get_indexer(names)[gene_codes]
-            altered.append((own * everyone + carriers)[wanted[own, kinds.codes]])
+            names, kinds = assay._coded
+            # The hits that the assay never saw go to a spare row or column.
+            wanted = np.full((len(names.places) + 1, len(kinds.places) + 1), -1)
+            wanted[names.find(genes.tolist())[codes], kinds.find(hits["kind"].tolist())] = codes
+            own = wanted[names.codes, kinds.codes]
+            altered.append(own[own >= 0] * everyone + carriers[own >= 0])
             needs.append(np.isin(np.arange(len(genes)), codes[hits["kind"].isin(assay.kinds)]))
             panels.append(np.full(everyone, -1))
             panels[-1][places] = assay._panel_codes[0]
@@ -182,7 +204,11 @@ class Alterations:
     def _places(self) -> list[tuple[Integers, Integers]]:
         """For each assay, where its patients, and those of its altered rows, stand in `patients`."""
         find = self.patients.get_indexer
-        return [(find(own.patients.index), find(own.altered["patient"])) for own in self.assays]
+        carriers = (pd.Categorical(own.altered["patient"]) for own in self.assays)
+        return [
+            (find(own.patients.index), find(rows.categories)[rows.codes])
+            for own, rows in zip(self.assays, carriers, strict=True)
+        ]
 
 
 def known_hits(roles: pd.Series) -> list[Hit]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,6 +80,7 @@ class GeneNames:
 
     table: pd.DataFrame
     human: bool = True
+    _matched: dict[str, Match] = field(default_factory=dict, init=False, repr=False)
 
     def match(
         self, labels: Iterable[object], audit: Audit, input: str, ids: Iterable[object] | None = None
@@ -179,8 +180,8 @@ class GeneNames:
 
     @cached_property
     def _index(self) -> tuple[dict[str, int], np.ndarray, np.ndarray]:
-        names, genes, routes = (self.table[name].to_numpy(object) for name in ("name", "gene", "route"))
-        return dict(zip(names, range(len(names)), strict=True)), genes, routes
+        genes, routes = (np.asarray(self.table[name], object) for name in ("gene", "route"))
+        return dict(zip(self.table["name"].tolist(), range(len(genes)), strict=True)), genes, routes
 
     def _entry(self, key: str) -> tuple[str, str] | None:
         rows, genes, routes = self._index
@@ -219,6 +220,12 @@ class GeneNames:
         return None
 
     def _match_name(self, name: str) -> Match:
+        # A study's files name much the same genes.
+        if (match := self._matched.get(name)) is None:
+            match = self._matched[name] = self._match_anew(name)
+        return match
+
+    def _match_anew(self, name: str) -> Match:
         if name.upper() in _NO_NAME:
             return Match(None, False, "not a gene name")
         if entry := self._look_up(name):
@@ -286,7 +293,7 @@ def _distinct(labels: Iterable[object]) -> tuple[np.ndarray, list[str]]:
 
 def mostly(flags: Iterable[object]) -> bool:
     """Whether more than half are true."""
-    votes = [bool(flag) for flag in flags]
+    votes = list(map(bool, flags))
     return 2 * sum(votes) > len(votes)
 
 

@@ -33,6 +33,12 @@ class Genome:
     bands: pd.DataFrame
 
     @cached_property
+    def places(self) -> pd.DataFrame:
+        """The `chrom` and `start` of each gene's first row, indexed by gene."""
+        firsts = self.genes.drop_duplicates("gene").astype({"gene": object, "chrom": object})
+        return firsts.set_index("gene")[["chrom", "start"]]
+
+    @cached_property
     def chromosomes(self) -> pd.DataFrame:
         """`length` and `centromere` (the p arm's last base, or 0), indexed by chromosome in genome order."""
         length = (self.bands if len(self.bands) else self.genes).groupby("chrom")["end"].max()

@@ -73,16 +73,20 @@ class Rows:
     def add(self, cohort: str | None, tables: Mapping[str, pd.DataFrame]) -> None:
         """Add one cohort's rows or, with None, rows that belong to the whole study."""
         for name, frame in tables.items():
-            owner = TABLES[name].owner
-            if cohort is None or owner is None:
-                self._parts[name][None] = frame
-            else:
-                self._parts[name][cohort] = frame.assign(**{owner: cohort})
+            table = TABLES[name]
+            whose = cohort if table.owner else None
+            labels = {} if whose is None else {str(table.owner): whose}
+            self._parts[name][whose] = table.conform(frame, **labels) if len(frame) else frame
+
+    def extend(self, other: Rows) -> None:
+        """Take over what a job gathered."""
+        for name, parts in other._parts.items():
+            self._parts[name] |= parts
 
     def table(self, table: Table) -> pd.DataFrame:
         """The cohorts' rows in order of name, and then the study's."""
         parts = self._parts.get(table.name, {})
-        return table.concatenate(parts[key] for key in sorted(parts, key=lambda key: (key is None, key)))
+        return table.stack(parts[key] for key in sorted(parts, key=lambda key: (key is None, key)))
 
     def tables(self, audit: Audit) -> dict[str, pd.DataFrame]:
         """The declared tables, in the catalogue's order."""

@@ -32,6 +32,7 @@ _NUMBERED_NORMAL = re.compile(r"NORMAL-?\d+|\d+-?NORMAL")
 _TUMOUR_ENDING = re.compile(rf"(.+?)(?:-|(?<=\d))(?:{_TUMOUR_WORDS})-?\d?")
 # Every cohort of a study may match the names of one clinical table.
 _remembered = lru_cache(2**16)
+_tumour_ending = _remembered(_TUMOUR_ENDING.fullmatch)
 
 
 class Identity(NamedTuple):
@@ -132,7 +133,7 @@ class Samples:
         self._normals = set().union(*map(named_normals, files)) - ({*tumours} - named_normals(tumours))
         loose = {name: loose_name(name) for name in dict.fromkeys(chain.from_iterable(files))}
         # Names that one file tells apart, such as S-1 and S.1, match only as they are written.
-        counts = (Counter(loose[name] for name in names) for names in files)
+        counts = (Counter(map(loose.__getitem__, names)) for names in files)
         clashing = {key for count in counts for key, times in count.items() if times > 1}
         keys = {name: f"={name}" if key in clashing else key for name, key in loose.items()}
         spelling: dict[str, str] = {}
@@ -140,11 +141,11 @@ class Samples:
             spelling.setdefault(key, name)
         owners = {keys[sample]: spelling[keys[patient]] for sample, patient in patients.items()}
         owners = {key: spelling[stem] for key, stem in _named_after_patients(files, keys)} | owners
-        self._identities = {}
-        for name, key in keys.items():
-            owner = owners.get(key, spelling[key])
-            plain = Identity(owner, key if key in owners else "")
-            self._identities[name] = _read_barcode(name) or plain
+        self._identities = {
+            name: _read_barcode(name)
+            or Identity(owners.get(key, spelling[key]), key if key in owners else "")
+            for name, key in keys.items()
+        }
         self._later = {self._identities[name] for name in later}
 
     def patient(self, name: str) -> str:
@@ -201,7 +202,7 @@ def _named_after_patients(
     everyone = set(keys.values())
     for names in files:
         own = {keys[name] for name in names}
-        for match in filter(None, map(_TUMOUR_ENDING.fullmatch, own)):
+        for match in filter(None, map(_tumour_ending, own)):
             if match[1] in everyone and match[1] not in own:
                 yield match[0], match[1]
 

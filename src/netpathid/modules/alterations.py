@@ -61,14 +61,23 @@ class Alterations:
     def names(self) -> NDArray[np.object_]:
         return self.table["event"].to_numpy(object)
 
+    @cached_property
+    def with_gaps(self) -> NDArray[np.int64]:
+        """The rows for which some patients were not assayed."""
+        return np.flatnonzero(self.codes.max(axis=1, initial=0) == NOT_ASSAYED)
+
     def frequencies(self, among: NDArray[np.bool_]) -> NDArray[np.float64]:
         """Each row's share of altered patients, of those chosen who were assayed."""
+
         # A genome's rows are too many to keep `altered` and `assayed` for this alone.
-        altered, assayed = (
-            np.bitwise_count(np.packbits(marks, axis=1) & np.packbits(among)).sum(axis=1, dtype=np.int64)
-            for marks in (self.codes & (NOT_ASSAYED - 1), self.codes != NOT_ASSAYED)
-        )
-        return altered / np.maximum(assayed, 1)
+        def count(marks: NDArray) -> NDArray[np.int64]:
+            return np.bitwise_count(np.packbits(marks, axis=1) & np.packbits(among)).sum(
+                axis=1, dtype=np.int64
+            )
+
+        missing = np.zeros(len(self), np.int64)
+        missing[self.with_gaps] = count(self.codes[self.with_gaps] == NOT_ASSAYED)
+        return (count(self.codes) - missing) / np.maximum(among.sum() - missing, 1)
 
     def take(self, rows: ArrayLike) -> Alterations:
         rows = np.asarray(rows, dtype=np.int64)
@@ -122,8 +131,8 @@ def gather_alterations(cohort: Cohort, names: GeneNames, call_level: int) -> Alt
         parts.append(_rows(cohort.copy_number.index, GAIN, calls >= call_level, missing))
         parts.append(_rows(cohort.copy_number.index, LOSS, calls <= -call_level, missing))
     table = pd.concat([table for table, _ in parts], ignore_index=True)
-    places = cohort.genome.genes.drop_duplicates("gene").astype({"gene": object, "chrom": object})
-    table = table.join(places.set_index("gene")[["chrom", "start"]], on="gene").fillna({"chrom": ""})
+    places = cohort.genome.places.reindex(table["gene"]).set_axis(table.index)
+    table = table.assign(chrom=places["chrom"].fillna(""), start=places["start"])
     return Alterations(table, np.vstack([codes for _, codes in parts]), patients)
 
 
@@ -134,18 +143,21 @@ def _rows(
     missing: NDArray[np.bool_],
     genes: Sequence[tuple[str, ...]] | None = None,
 ) -> tuple[pd.DataFrame, NDArray[np.uint8]]:
-    lesions = names.tolist()
-    genes = [(lesion,) for lesion in lesions] if genes is None else genes
+    kept = np.flatnonzero(altered.any(axis=1))
+    lesions = names[kept].tolist()
+    genes = list(zip(lesions)) if genes is None else [genes[row] for row in kept.tolist()]
     table = pd.DataFrame(
         {"event": lesions, "gene": [own[0] if own else "" for own in genes], "genes": genes}, dtype=object
     )
-    kept = altered.any(axis=1)
-    codes = (altered * np.uint8(kind) | (missing & ~altered) * np.uint8(NOT_ASSAYED))[kept]
-    return table.assign(kind=kind)[kept], np.ascontiguousarray(codes)
+    codes = np.ascontiguousarray(altered[kept]).view(np.uint8)
+    codes *= kind
+    if missing.any():
+        codes[missing[kept] & (codes == 0)] = NOT_ASSAYED
+    return table.assign(kind=kind), codes
 
 
 def _mutation_rows(mutations: Mutations, patients: pd.Index) -> tuple[pd.DataFrame, NDArray[np.uint8]]:
-    variants = mutations.variants[mutations.variants["nonsilent"]]
+    variants = mutations.variants.loc[mutations.variants["nonsilent"], ["patient", "gene"]]
     columns = patients.get_indexer(variants["patient"])
     genes = pd.Index(sorted(variants["gene"].unique().tolist()), dtype=object)
     altered = np.zeros((len(genes), len(patients)), dtype=bool)

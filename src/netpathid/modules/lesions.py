@@ -86,7 +86,8 @@ class LesionChooser:
         called = {
             (gene, _KINDS.get(kind)) for gene, kind in ([] if drivers is None else hits_in(drivers.called))
         }
-        found = np.array([hit in called for hit in hits_in(table)], bool)
+        found = table["gene"].isin({gene for gene, _ in called}).to_numpy(copy=True)
+        found[found] = [hit in called for hit in hits_in(table[found])]
         return found | table["gene"].isin(self.job.references.listed).to_numpy()
 
     def _is_filtered(self, kind: int) -> bool:
@@ -108,7 +109,7 @@ class LesionChooser:
         # A matrix with names such as GENE_amp or GENE(D) has had its lesions chosen already.
         of_genes = 2 * (self.job.rows.names == genes)[of_kind].sum() > of_kind.sum()
         if self.job.options.merge_neighbours and of_genes:
-            peaks = group_neighbours(self.job.rows.altered[rows][:, self._ordinary], chromosomes[rows])
+            peaks = group_neighbours(self.job.rows.take(rows).altered[:, self._ordinary], chromosomes[rows])
         else:
             peaks = [Peak(alone, alone) for alone in np.arange(len(rows))[:, None]]
         prominence = np.zeros(len(table))
@@ -144,7 +145,8 @@ class LesionChooser:
         """Add each mutated driver: to the most frequent peak that it names, or else by itself."""
         job, filtered = self.job, self._is_filtered(MUTATION)
         genes, kinds = job.rows.table["gene"].to_numpy(object), job.rows.table["kind"].to_numpy()
-        mutated = {genes[row]: int(row) for row in np.flatnonzero(kinds == MUTATION)}
+        wanted = self._is_driver | (self._frequencies >= job.options.min_frequency)
+        mutated = {genes[row]: int(row) for row in np.flatnonzero((kinds == MUTATION) & wanted)}
         drivers = {gene for gene, row in mutated.items() if self._is_driver[row]}
         candidates = []
         for peak in sorted(peaks, key=lambda peak: -self._frequencies[peak.rows[0]]):

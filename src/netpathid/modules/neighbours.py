@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from netpathid.modules.bitsets import pack
+from netpathid.modules.bitsets import count_bits, pack
+from netpathid.numerics.compiled import kernel
 from netpathid.numerics.overlap import overlap_p
 
 _NESTED = 0.8
@@ -70,12 +71,19 @@ def _best_holders(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """For each row, the holder with most of its patients, and how many. Holders are most frequent first."""
     best, shared = np.zeros((2, len(rows)), dtype=np.int64)
-    by_word = np.ascontiguousarray(holders.T)
-    for place in range(only_earlier, len(rows)):
-        words = np.flatnonzero(rows[place])
-        eligible = by_word[words, : place if only_earlier else None]
-        overlaps = np.bitwise_count(eligible & rows[place, words, None]).sum(axis=0, dtype=np.int32)
-        # Of equal holders, the last is the smallest, and so the least likely to hold the row by chance.
-        best[place] = len(overlaps) - 1 - overlaps[::-1].argmax()
-        shared[place] = overlaps[best[place]]
+    _find_holders(rows, holders, only_earlier, best, shared)
     return best, shared
+
+
+@kernel
+def _find_holders(
+    rows: NDArray, holders: NDArray, only_earlier: bool, best: NDArray, shared: NDArray
+) -> None:
+    for row in range(len(rows)):
+        for holder in range(row if only_earlier else len(holders)):
+            overlap = 0
+            for word in range(rows.shape[1]):
+                overlap += count_bits(rows[row, word] & holders[holder, word])
+            # Of equal holders, the last is the smallest, and so the least likely to hold the row by chance.
+            if overlap >= shared[row]:
+                best[row], shared[row] = holder, overlap

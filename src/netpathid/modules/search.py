@@ -155,6 +155,8 @@ class Search:
         for position in reversed(range(sets.shape[1])):
             member_p[:, position] = member_tests(lesions, sets, position).mid_p
             passes = member_p[:, position] <= level
+            if not passes.any():
+                return ()
             sets, member_p = sets[passes], member_p[passes]
         p = coverage_tests(lesions, sets).exclusive
         return map(_Clique, p.tolist(), map(tuple, sets.tolist()), map(tuple, member_p))

@@ -47,14 +47,14 @@ class Stratifier:
         if mutations is None:
             marks, silent = _run_starts(rows), 0
         else:
-            marks = rows.altered & (rows.table["kind"] == MUTATION).to_numpy()[:, None]
+            marks = rows.codes == MUTATION
             variants = mutations.variants
             counts = variants.loc[~variants["nonsilent"], "patient"].value_counts()
             silent = counts.reindex(rows.patients, fill_value=0).to_numpy()
-        burden = marks.sum(axis=0) + silent
+        burden = marks[marks.any(axis=1)].sum(axis=0) + silent
         codes = [pd.factorize(column, sort=True)[0] for _, column in labels.items()]
         groups = _number_combinations(np.zeros_like(burden), *codes)
-        peers = _number_combinations(groups, (rows.codes != NOT_ASSAYED).sum(axis=0))
+        peers = _number_combinations(groups, -(rows.codes[rows.with_gaps] == NOT_ASSAYED).sum(axis=0))
         return cls(marks, burden, groups, _outliers(burden, peers) & by_burden, by_burden)
 
     def background(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from threading import Lock
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
+Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -20,12 +20,15 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item], thread
         return list(executor.map(function, items))
 
 
-def once(make: Callable[[], Result]) -> Callable[[], Result]:
-    """A function that makes a value when it is first called, while any other threads wait for it."""
-    made, lock = cache(make), Lock()
+def once(make: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A function that keeps the value of its first call, while any other threads wait for it."""
+    made: list[Result] = []
+    lock = Lock()
 
-    def get() -> Result:
+    def get(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         with lock:
-            return made()
+            if not made:
+                made.append(make(*arguments, **keywords))
+            return made[0]
 
     return get

@@ -1,11 +1,11 @@
-"""Where a study's jobs run: on this machine's threads, or on a Dask cluster."""
+"""Where a study's jobs run: on this machine's cores, or on a Dask cluster."""
 
 from __future__ import annotations
 
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from concurrent.futures import Executor, Future, as_completed
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ import scipy.linalg  # noqa: F401  (SciPy has a BLAS of its own, which can be li
 from threadpoolctl import threadpool_limits
 
 from netpathid.numerics.cluster import cluster_executor
+from netpathid.numerics.local import started
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,36 +27,58 @@ Progress = Callable[[str, int, int], None]
 # Slurm, Grid Engine, PBS Pro, Torque and LSF.
 _BATCH_LIMITS = ("SLURM_CPUS_PER_TASK", "NSLOTS", "NCPUS", "PBS_NUM_PPN", "LSB_DJOB_NUMPROC")
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/cpu.max")
+_FEW_READERS = 4
 
 
 def ignore_progress(step: str, done: int, total: int) -> None:
     """The progress display of callers who want none."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Workers:
     """Runs independent jobs, such as cohorts or replicates."""
 
-    here: Executor
     cluster: Executor | None
     threads: int
     progress: Progress
+    _background: Sequence[Future[object]] = ()
 
     def map(
         self, step: str, job: Callable[[Item], Result], items: Sequence[Item], local: bool = False
     ) -> list[Result]:
         """Each item's result, in order. Unless it is `local`, a job may run on another machine."""
-        executor = self.here if local or self.cluster is None else self.cluster
         self.progress(step, 0, len(items))
-        futures = [executor.submit(job, item) for item in items]
+        if self.cluster and not local:
+            return self._gather(step, [self.cluster.submit(job, item) for item in items])
+        with started(job, items, self.threads) as futures:
+            return self._gather(step, futures)
+
+    def read(self, step: str, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """The same for jobs that read this machine's files. They bring much back, so a few are not forked."""
+        self.progress(step, 0, len(items))
+        with started(job, items, self.threads, fork=len(items) > _FEW_READERS) as futures:
+            return self._gather(step, futures)
+
+    def _gather(self, step: str, futures: Sequence[Future[Result]]) -> list[Result]:
         for done, future in enumerate(as_completed(futures), start=1):
             future.result()
-            self.progress(step, done, len(items))
+            self.progress(step, done, len(futures))
         return [future.result() for future in futures]
 
     def threads_each(self, jobs: int) -> int:
         """The threads that each of so many jobs may use without oversubscribing the machine."""
-        return 1 if self.cluster else max(1, self.threads // max(1, jobs))
+        shared = self.cluster or not all(future.done() for future in self._background)
+        return 1 if shared else max(1, self.threads // max(1, jobs))
+
+    @contextmanager
+    def meanwhile(self, jobs: Sequence[Callable[[int], object]], wait: bool) -> Iterator[None]:
+        """Run GIL-free jobs on all cores but one, or `wait` for them. Each is told its threads."""
+        if wait or self.threads == 1:
+            for job in jobs:
+                job(self.threads)
+            jobs = []
+        with started(lambda job: job(self.threads - 1), jobs, cores=1) as self._background:
+            yield
 
 
 def allotted_cpus() -> int:
@@ -70,13 +93,11 @@ def allotted_cpus() -> int:
 
 @contextmanager
 def start_workers(threads: int | None, scheduler: str | None, progress: Progress) -> Iterator[Workers]:
-    """Threads of this machine, or a Dask cluster. Meanwhile no library starts more threads than it should."""
+    """This machine's cores, or a Dask cluster. Meanwhile no library starts more threads than it should."""
     threads = threads or allotted_cpus()
     with ExitStack() as stack:
         stack.enter_context(threadpool_limits(1))
         stack.callback(pyarrow.set_cpu_count, pyarrow.cpu_count())
         pyarrow.set_cpu_count(threads)
-        here = ThreadPoolExecutor(threads)
-        stack.callback(here.shutdown, wait=False, cancel_futures=True)
         cluster = None if scheduler is None else stack.enter_context(cluster_executor(scheduler))
-        yield Workers(here, cluster, threads, progress)
+        yield Workers(cluster, threads, progress)

@@ -13,7 +13,7 @@ from netpathid.model.arrays import Floats, Integers
 from netpathid.model.gene_order import GeneOrder, gene_order
 from netpathid.model.genome import Genome
 from netpathid.model.options.peaks import PeakOptions
-from netpathid.peaks.gene_values import call_cutoffs, gene_blocks, threshold_calls
+from netpathid.peaks.gene_values import Grade, call_cutoffs, gene_blocks, threshold_calls
 from netpathid.peaks.profiles import SIGNS, Profiles
 from netpathid.peaks.steps import Steps
 
@@ -68,8 +68,11 @@ class CopyNumber:
         """Genes by patients: GISTIC2's calls, from -2 for a deep deletion to 2 for an amplification."""
         measured, (names, *intervals) = self._measured, self.gene_intervals
         cutoffs = call_cutoffs(measured.arm_values, measured.options)
-        blocks = self._blocks(measured.profiles.copies, *intervals)
-        return self._table((threshold_calls(block, cutoffs, measured.options) for block in blocks), names)
+
+        def call(values: Floats, samples: Integers) -> np.ndarray:
+            return threshold_calls(values, cutoffs.iloc[samples], measured.options)
+
+        return self._table(self._blocks(measured.profiles.copies, *intervals, grade=call), names)
 
     def gene_summary(self) -> pd.DataFrame:
         """Each gene's highest `frequency`, `amplitude` and `minus_log10_q`, after `gain_` and `loss_`."""
@@ -99,10 +102,12 @@ class CopyNumber:
         numbers, names = pd.factorize(rows["gene"].astype(str), sort=True)
         return names.rename("gene"), numbers, *markers.around(rows)
 
-    def _blocks(self, steps: Steps, *intervals: Integers) -> Iterator[Floats]:
+    def _blocks(self, steps: Steps, *intervals: Integers, **grading: Grade) -> Iterator[np.ndarray]:
         owner, starts, stops = intervals
         measured = self._measured
-        return gene_blocks(steps, measured.profiles, owner, starts, stops, measured.options.gene_collapse)
+        return gene_blocks(
+            steps, measured.profiles, owner, starts, stops, measured.options.gene_collapse, **grading
+        )
 
     def _table(self, blocks: Iterable[np.ndarray], index: pd.Index) -> pd.DataFrame:
         values = np.concatenate(list(blocks) or [np.empty((0, len(self.patients)))])

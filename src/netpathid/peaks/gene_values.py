@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,37 +13,46 @@ from netpathid.model.options.peaks import Collapse, PeakOptions
 from netpathid.peaks.profiles import Profiles
 from netpathid.peaks.steps import Flags, Steps, distinct, expand, group_starts, weighted_medians
 
-_BLOCK_CELLS, _BLOCK_SAMPLES = 4_000_000, 500
+_BLOCK_BYTES, _BLOCK_SAMPLES = 32_000_000, 500
+
+Grade = Callable[[Floats, Integers], NDArray]
 
 
 def gene_blocks(
-    steps: Steps, profiles: Profiles, gene: Integers, starts: Integers, stops: Integers, how: Collapse
-) -> Iterator[Floats]:
+    steps: Steps,
+    profiles: Profiles,
+    gene: Integers,
+    starts: Integers,
+    stops: Integers,
+    how: Collapse,
+    grade: Grade = lambda values, samples: values,
+) -> Iterator[NDArray]:
     """Genes by samples, some genes at a time: the value of `steps` over the union of each gene's intervals.
 
     `gene` gives each interval's gene, numbered from 0. Most cells are one step's value. Only those where a
-    sample has a breakpoint inside the gene are worked out.
+    sample has a breakpoint inside the gene are worked out. `grade` turns samples' values into cells.
     """
     markers, samples = len(profiles.markers), len(profiles.samples)
     gene, starts, stops = _united(gene, starts, stops, markers)
     bounds = np.append(group_starts(gene), len(gene))
     step_sample, step_start = np.divmod(steps.starts, markers)
     by_start = np.argsort(step_start)
-    breakpoints, size = step_start[by_start], max(1, _BLOCK_CELLS // samples)
+    graded = grade(steps.values, step_sample)
+    breakpoints, size = step_start[by_start], max(1, _BLOCK_BYTES // graded.itemsize // samples)
     for begin in range(0, len(bounds) - 1, size):
         intervals = bounds[begin : begin + size + 1]
         first, end = starts[intervals[:-1]], stops[intervals[1:] - 1]
         order = np.argsort(first)
-        before = np.searchsorted(first[order], np.arange(markers + 1))
-        block = np.empty((len(first), samples))
+        before = np.append(0, np.bincount(first, None, markers).cumsum())
+        block = np.empty((len(first), samples), graded.dtype)
         repeats = before[step_start + steps.widths] - before[step_start]
-        block[order] = np.repeat(steps.values, repeats).reshape(samples, -1).T
+        block[order] = np.repeat(graded, repeats).reshape(samples, -1).T
         row, inside = expand(np.searchsorted(breakpoints, first + 1), np.searchsorted(breakpoints, end))
         row, column = np.divmod(distinct(row * samples + step_sample[by_start[inside]]), samples)
         cell, interval = expand(intervals[row], intervals[row + 1])
         offset = column[cell] * markers
         owner, values, widths = steps.pieces(offset + starts[interval], offset + stops[interval])
-        block[row, column] = _collapse(cell[owner], values, widths, how)
+        block[row, column] = grade(_collapse(cell[owner], values, widths, how), column)
         yield block
 
 

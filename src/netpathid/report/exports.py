@@ -14,16 +14,8 @@ from netpathid.model.results import Results
 from netpathid.report.lookup import pick, records, rows
 from netpathid.report.networks import chosen_pathways, edges_among, find_neighbourhood
 from netpathid.report.wording import printable
-from netpathid.report.workbook import write_workbook
 
 _RGB = {"gain": "213,94,0", "loss": "0,114,178"}
-
-
-def write_exports(results: Results, folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
-    write_workbook(results, folder / "tables.xlsx")
-    write_networks(results, folder)
-    write_tracks(results, folder)
 
 
 def finding_graph(results: Results, cohort: str | None = None) -> nx.Graph:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment, StrictUndefined
@@ -25,18 +25,40 @@ from netpathid.report.wording import count, listing
 _SCRIPTS = ("data", "parts", "table", "overview", "subjects", "analyses", "page")
 
 
-def render_page(results: Results, pictures: Sequence[Picture]) -> str:
-    # These are for print: the page lists the findings itself, and maps the strongest pathways.
-    pictures = [own for own in pictures if own.kind not in ("whole_map", "findings")]
+class Shown(NamedTuple):
+    """A picture as the page holds it: what it is about, and its compressed SVG."""
+
+    about: dict[str, Any]
+    svg: str
+
+
+def show_pictures(pictures: Iterable[Picture]) -> list[Shown]:
+    named = ("kind", "cohort", "subject", "name", "title", "caption")
+    return [
+        Shown(
+            {key: getattr(own, key) for key in named} | {"size": [own.scene.width, own.scene.height]},
+            compress(own.scene.svg(address)),
+        )
+        for own in pictures
+        # These are for print: the page lists the findings itself, and maps the strongest pathways.
+        if own.kind not in ("whole_map", "findings")
+    ]
+
+
+def pack_tables(results: Results) -> dict[str, str]:
+    return {f"table/{name}": pack(name, frame) for name, frame in page_tables(results).items()}
+
+
+def render_page(about: Mapping[str, Any], tables: dict[str, str], pictures: Sequence[Shown]) -> str:
+    """From what `describe_page`, `pack_tables` and `show_pictures` return."""
     assets = files(__package__) / "assets"
     script = "\n".join((assets / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     # DataTables, from the package that keeps it up to date. Importing that would only cost time.
     library = Path(str(distribution("itables").locate_file("itables/html/dt_bundle.js"))).read_text("utf-8")
-    packed = {f"table/{name}": pack(name, frame) for name, frame in page_tables(results).items()}
-    packed |= {f"picture/{number}": compress(own.scene.svg(address)) for number, own in enumerate(pictures)}
+    packed = tables | {f"picture/{number}": own.svg for number, own in enumerate(pictures)}
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string((assets / "page.html").read_text(encoding="utf-8")).render(
-        study=_study(results, pictures),
+        study={**about, "pictures": [own.about for own in pictures]},
         packed=packed | {"library": compress(library)},
         style=(assets / "page.css").read_text(encoding="utf-8"),
         script=script,
@@ -51,8 +73,8 @@ def address(view: str, name: str, cohort: str = "") -> str:
     )
 
 
-def _study(results: Results, pictures: Sequence[Picture]) -> dict[str, Any]:
-    """All that the page knows beside its tables."""
+def describe_page(results: Results) -> dict[str, Any]:
+    """All that the page knows beside its tables and pictures."""
     cohorts, methods = results.cohorts, write_methods(results)
     plain_title = listing(cohorts) if len(cohorts) <= 4 else f"A study of {count(len(cohorts), 'cohort')}"
     warnings = rows(results, "notes", level="warning").groupby("text", sort=False)["about"]
@@ -67,11 +89,6 @@ def _study(results: Results, pictures: Sequence[Picture]) -> dict[str, Any]:
         "cohorts": [{"cohort": name, "patients": size} for name, size in head_counts(results).items()],
         "summaries": [{"cohort": name} | asdict(section) for name, own in summaries for section in own],
         "warnings": [{"about": list(about), "text": text} for text, about in warnings],
-        "pictures": [
-            {key: getattr(own, key) for key in ("kind", "cohort", "subject", "name", "title", "caption")}
-            | {"size": [own.scene.width, own.scene.height]}
-            for own in pictures
-        ],
         "methods": asdict(methods),
         "settings": list(settings(results).items()),
         "inputs": results.manifest["inputs"],

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from netpathid.io.file_names import file_name
+from netpathid.model.arrays import Integers
 from netpathid.model.results import Results
 from netpathid.report.figures import findings, forest, genome, maps, network, oncoplot, survival, validation
 from netpathid.report.figures.scene import Scene
@@ -81,19 +83,20 @@ class Picture:
         return CAPTIONS[self.kind]
 
 
-def draw_pictures(results: Results) -> list[Picture]:
-    """Every figure that the tables allow: the study's, and then each cohort's."""
+def drawings(results: Results) -> list[Callable[[], Iterator[Picture]]]:
+    """What draws every figure that the tables allow: the study's, and then each cohort's."""
     cohorts = _by_cohort(results)
-    edges = edges_among(results, set(rows(results, "finding_genes")["gene"])).to_numpy().tolist()
+    edges = edges_among(results, set(rows(results, "finding_genes")["gene"].tolist())).to_numpy().tolist()
     most = max(MOST_SAVED, min(40, MOST_DRAWN // max(1, len(cohorts))))
-    pictures = list(_of_study(results))
-    for cohort, own in cohorts.items():
-        pictures += [
-            *_of_cohort(own, cohort, most),
-            *_of_findings(own, cohort, most, edges),
-            *_of_outcomes(own, cohort, most),
-        ]
-    return pictures
+
+    def draw(cohort: str) -> Iterator[Picture]:
+        tables = {name: results[name].take(places) for name, places in cohorts[cohort].items()}
+        own = Results(tables, results.manifest)
+        yield from _of_cohort(own, cohort, most)
+        yield from _of_findings(own, cohort, most, edges)
+        yield from _of_outcomes(own, cohort, most)
+
+    return [partial(_of_study, results), *(partial(draw, cohort) for cohort in cohorts)]
 
 
 def save_pictures(pictures: Iterable[Picture], folder: Path, formats: Sequence[str] = ()) -> None:
@@ -106,9 +109,9 @@ def save_pictures(pictures: Iterable[Picture], folder: Path, formats: Sequence[s
             picture.scene.figure().savefig(folder / f"{picture.name}.{ending}", metadata=undated)
 
 
-def _by_cohort(results: Results) -> dict[str, Results]:
+def _by_cohort(results: Results) -> dict[str, dict[str, Integers]]:
     """Each cohort's rows of the tables that its figures read, so that none searches the whole study."""
-    tables: dict[str, dict[str, Any]] = defaultdict(dict)
+    tables: dict[str, dict[str, Integers]] = defaultdict(dict)
     unread = {
         "genes",
         "seeds",
@@ -118,12 +121,14 @@ def _by_cohort(results: Results) -> dict[str, Results]:
         "pairs",
         "pathway_map",
         "altered_genes",
+        "background_genes",
+        "samples",
     }
     for name in results.keys() - unread:
         for owner in {"cohort", "dataset"}.intersection(results[name]):
-            for cohort, own in results[name].groupby(owner):
+            for cohort, own in results[name].groupby(owner).indices.items():
                 tables[str(cohort)][name] = own
-    return {cohort: Results(tables[cohort], results.manifest) for cohort in sorted(tables) if cohort}
+    return {cohort: tables[cohort] for cohort in sorted(tables) if cohort}
 
 
 def _of_study(results: Results) -> Iterator[Picture]:

@@ -13,15 +13,15 @@ from netpathid.inputs.checked import Inputs
 from netpathid.inputs.pathway_checks import check_pathway_inputs
 from netpathid.model.drivers import Drivers
 from netpathid.numerics.parallel import once
-from netpathid.numerics.workers import allotted_cpus
 from netpathid.reference.builtin import COLLECTIONS
 from netpathid.study.drivers import DRIVERS
-from netpathid.study.stage import Done, Job, Stage, Task
+from netpathid.study.stage import Done, Job, Stage, Task, WithGroundwork
 
 if TYPE_CHECKING:
     from netpathid.pathways.scoring import Scorer
 
 Propagated = tuple["Scorer", dict[str, pd.DataFrame]]
+_MANY_SETS, _MANY_EDGES = 5_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -50,25 +50,26 @@ def _prepare(inputs: Inputs) -> Job[Pathways] | None:
     check_sets(inputs.network, inputs.collections, study.pathways, inputs.audit, quiet=COLLECTIONS)
     check_pathway_inputs(inputs, cohorts)
 
-    def propagate(weighted: pd.Index | None = None) -> Propagated:
-        threads = study.run.threads or allotted_cpus()
+    @once
+    def propagate(threads: int, weighted: pd.Index | None = None) -> Propagated:
         scorer = Scorer(inputs.network, inputs.collections, study.pathways, threads, weighted)
         return scorer, {"pathway_members": list_members(scorer), "network_edges": list_edges(scorer)}
 
-    # Several cohorts share one scorer. A lone cohort's can leave out the genes that it does not weigh.
-    shared = once(propagate)
-    return partial(_test, propagate if len(cohorts) == 1 else lambda _: shared(), study.run.seed)
+    job, sets = partial(_test, propagate, study.run.seed), sum(len(own.members) for own in inputs.collections)
+    # A lone cohort's large scorer is better made later: on all cores, and for its weighted genes alone.
+    large = sets > _MANY_SETS or inputs.network.adjacency.nnz > _MANY_EDGES
+    return job if large and len(cohorts) == 1 else WithGroundwork(job, propagate)
 
 
 def _test(
-    propagate: Callable[[pd.Index], Propagated], seed: int, task: Task, drivers: Drivers | None
+    propagate: Callable[[int, pd.Index], Propagated], seed: int, task: Task, drivers: Drivers | None
 ) -> Done[Pathways] | None:
     if drivers is None:
         return None
     from netpathid.pathways.cohort import tabulate_pathways
 
     weighted = pd.concat(kind.loci.weighted["gene"] for kind in drivers.evidence)
-    scorer, shared = propagate(pd.Index(weighted.unique()))
+    scorer, shared = propagate(task.threads, pd.Index(weighted.unique()))
     tables = tabulate_pathways(task.cohort.name, drivers, scorer, seed, task.audit) | shared
     return Done(
         Pathways(tables["pathways"], tables["patient_scores"], shared["pathway_members"], scorer), tables

@@ -39,11 +39,14 @@ def asked_for(analyses: Iterable[str]) -> list[Step]:
 
 
 def with_needs(wanted: Iterable[Step]) -> list[Step]:
-    """The steps and all that they need, each after its needs."""
+    """The steps and all that they need, each after its needs, and summaries as late as they can be."""
     graph: dict[Step, tuple[Step, ...]] = {}
     waiting = list(wanted)
     while waiting:
         step = waiting.pop(0)
         graph[step] = step.needs
         waiting += step.needs
-    return list(TopologicalSorter(graph).static_order())
+    late: dict[Step, bool] = {}
+    for step in TopologicalSorter(graph).static_order():
+        late[step] = isinstance(step, Summary) or any(late[need] for need in step.needs)
+    return sorted(late, key=late.__getitem__)

@@ -12,7 +12,7 @@ from netpathid.io import store
 from netpathid.io.destination import destination
 from netpathid.model import results as model
 from netpathid.model.options.study import RunOptions, check_options
-from netpathid.numerics.workers import Progress, ignore_progress
+from netpathid.numerics.workers import Progress, allotted_cpus, ignore_progress
 
 REPORT_FILES = ("report.html", "figures", "exports")
 
@@ -48,7 +48,7 @@ def writers_of(results: Results, run: RunOptions, progress: Progress = ignore_pr
         progress("Drawing the report", 0, 1)
         from netpathid.report.writer import write_report
 
-        write_report(results, folder)
+        write_report(results, folder, run.threads or allotted_cpus())
         progress("Drawing the report", 1, 1)
 
     return [*results._writers, *[draw] * run.report]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -14,14 +13,14 @@ from netpathid.io.destination import destination
 from netpathid.io.manifest import describe_run
 from netpathid.io.store import Writer
 from netpathid.model.audit import Audit
-from netpathid.model.cohort import Cohort
 from netpathid.model.errors import InputError
 from netpathid.model.options.study import Study
 from netpathid.model.results import Rows
 from netpathid.numerics.workers import Progress, Workers, ignore_progress, start_workers
 from netpathid.study.plan import ANALYSES, Step, asked_for, with_needs
 from netpathid.study.results import Results, writers_of
-from netpathid.study.stage import Done, Job, Stage, Summary, Task
+from netpathid.study.stage import Stage, Summary, WithGroundwork
+from netpathid.study.turns import Prepared, Values, take_turns
 
 
 def execute(study: Study, out: str | Path | None = None, progress: Progress = ignore_progress) -> Results:
@@ -46,77 +45,65 @@ def analyse(
     steps = with_needs(asked or asked_for(ANALYSES))
     with start_workers(study.run.threads, study.run.scheduler, progress) as workers:
         inputs = read(study, workers)
-        study = inputs.study
-        jobs = _prepare(steps, inputs)
-        manifest, rows, writers = describe_run(study, folder), Rows(), list[Writer]()
+        stages = _prepare(steps, asked, inputs)
+        manifest, rows, writers = describe_run(inputs.study, folder), Rows(), list[Writer]()
         for cohort in inputs.cohorts.values():
             rows.add(cohort.name, {"samples": cohort.samples})
-        values: dict[Step, Mapping[str, object]] = {}
-        for turn, step in enumerate(steps):
-            # What no later step needs would only take memory.
-            values = {need: values[need] for later in steps[turn:] for need in later.needs if need in values}
-            if isinstance(step, Summary):
-                values[step] = dict.fromkeys(inputs.cohorts, summarise(step, study, inputs.audit, rows))
-                continue
-            needed = [values[need] for need in step.needs]
-            done = _run(step, jobs[step], needed, inputs, workers, step in asked or not step.optional)
-            values[step] = {name: own.value for name, own in done.items()}
-            if jobs[step]:
-                rows.add(None, {table.name: table.from_rows() for table in step.tables})
-            for name, own in done.items():
-                rows.add(name, own.tables)
-                writers += own.writers
+        for stage in stages:
+            rows.add(None, {table.name: table.from_rows() for table in stage.tables})
+        several = len(inputs.cohorts) > 1
+        groundwork = [own.job.groundwork for own in stages.values() if isinstance(own.job, WithGroundwork)]
+        values: dict[str, Values] = {name: {} for name in inputs.cohorts}
+        with workers.meanwhile(groundwork, wait=several):
+            for leg, later in _legs(steps, stages, together=several and not workers.cluster):
+                if isinstance(leg, Summary):
+                    value = summarise(leg, inputs.study, inputs.audit, rows)
+                    made = {name: {steps.index(leg): value} for name in values}
+                else:
+                    turns = take_turns(leg, values, later, inputs, workers)
+                    made = {name: turn.values for name, turn in turns.items()}
+                    for turn in turns.values():
+                        rows.extend(turn.rows)
+                        inputs.audit.extend(turn.audit)
+                        writers += turn.writers
+                # What no later stage needs would only take memory.
+                values = {
+                    name: {at: value for at, value in (own | made[name]).items() if at in later}
+                    for name, own in values.items()
+                }
     return Results(rows.tables(inputs.audit), manifest, writers)
 
 
-def _prepare(steps: Sequence[Step], inputs: Inputs) -> dict[Step, Job[object] | None]:
-    jobs: dict[Step, Job[object] | None] = {}
-    for step in steps:
-        if isinstance(step, Stage):
-            jobs[step] = step.prepare(inputs)
-        else:
+def _prepare(steps: Sequence[Step], asked: Sequence[Step], inputs: Inputs) -> dict[Stage[object], Prepared]:
+    """The stages that the inputs allow."""
+    stages = {}
+    for place, step in enumerate(steps):
+        if isinstance(step, Summary):
             step.check(inputs)
-    if not any(jobs.values()):
+        elif job := step.prepare(inputs):
+            needs, essential = tuple(map(steps.index, step.needs)), step in asked or not step.optional
+            stages[step] = Prepared(step.step, place, job, needs, step.local, essential)
+    if not stages:
         remedy = "Give segments, peaks, mutations, gene calls, gene scores, or expression with outcomes."
         raise InputError("these inputs allow no analysis", remedy=remedy)
-    return jobs
+    return stages
 
 
-def _run(
-    stage: Stage[object],
-    job: Job[object] | None,
-    needed: Sequence[Mapping[str, object]],
-    inputs: Inputs,
-    workers: Workers,
-    essential: bool,
-) -> dict[str, Done[object]]:
-    """Each cohort's result. One that fails is left out with a warning, unless that leaves none."""
-    if job is None:
-        return {}
-    turns = [(cohort, [own.get(name) for own in needed]) for name, cohort in inputs.cohorts.items()]
-    attempt = partial(_attempt, job, workers.threads_each(len(turns)))
-    results = dict(zip(inputs.cohorts, workers.map(stage.step, attempt, turns, stage.local), strict=True))
-    done = {name: result for name, (result, _) in results.items() if isinstance(result, Done)}
-    for name, (result, audit) in results.items():
-        inputs.audit.extend(audit)
-        if isinstance(result, InputError):
-            if essential and not done:
-                raise InputError(
-                    result.problem, result.source or f"cohort {name}", result.line, result.remedy
-                )
-            inputs.audit.warn(name, f"{stage.step} was not possible: {result.problem}. {result.remedy}")
-    return done
-
-
-def _attempt(
-    job: Job[object], threads: int, turn: tuple[Cohort, list[object]]
-) -> tuple[Done[object] | InputError | None, Audit]:
-    cohort, needed = turn
-    task = Task(cohort, Audit(), threads)
-    try:
-        return job(task, *needed), task.audit
-    except InputError as error:
-        return error, task.audit
+def _legs(
+    steps: Sequence[Step], stages: Mapping[Stage[object], Prepared], together: bool
+) -> Iterator[tuple[Summary[object] | list[Prepared], set[int]]]:
+    """Each summary and each stage, or run of stages `together`, with the values that are needed after it."""
+    waiting: list[Prepared] = []
+    for place, step in enumerate(steps):
+        later = {need for own in stages.values() if own.place > place for need in own.needs}
+        if isinstance(step, Summary):
+            yield step, later
+            continue
+        waiting += [stages[step]] if step in stages else []
+        goes_on = together and place + 1 < len(steps) and isinstance(steps[place + 1], Stage)
+        if waiting and not goes_on:
+            yield waiting, later
+            waiting = []
 
 
 def summarise(summary: Summary[object], study: Study, audit: Audit, rows: Rows) -> object:

@@ -54,6 +54,20 @@ Job = Callable[..., Done[Value] | None]
 """Takes a `Task`, then the value of each needed stage for its cohort. None stands for nothing to do."""
 
 
+@dataclass(frozen=True)
+class WithGroundwork(Generic[Value]):
+    """A job, and slow work that it needs for every cohort alike.
+
+    The runner starts that work once and early, and tells it how many threads it may use.
+    """
+
+    job: Job[Value]
+    groundwork: Callable[[int], object]
+
+    def __call__(self, task: Task, *needed: object) -> Done[Value] | None:
+        return self.job(task, *needed)
+
+
 @dataclass(frozen=True, eq=False)
 class Stage(Generic[Value]):
     """A step for each cohort.

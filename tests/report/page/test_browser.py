@@ -11,9 +11,9 @@ from playwright.sync_api import expect, sync_playwright
 
 import netpathid
 from netpathid.model.results import Results
-from netpathid.report.page import address, render_page
-from netpathid.report.pictures import draw_pictures
+from netpathid.report.page import address
 from netpathid.report.wording import percent
+from netpathid.report.writer import write_report
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
@@ -318,7 +318,7 @@ def test_results_of_single_analyses_and_of_an_older_release_open(opened, study, 
         results = Results(tables | empty, study.manifest)
     else:
         results = netpathid.load_results(Path(__file__).parents[2] / "released" / "format-1")
-    (tmp_path / "report.html").write_text(render_page(results, draw_pictures(results)), encoding="utf-8")
+    write_report(results, tmp_path)
     reader = opened
     reader.page.set_viewport_size(PHONE)
     reader.open(tmp_path / "report.html")

@@ -27,7 +27,7 @@ class RunOptions(Options):
     seed: int = Field(0, ge=0)
     """The seed of all random numbers."""
     threads: int | None = Field(None, ge=1)
-    """Threads to use. Default: the CPUs that this process is allotted."""
+    """The most cores to use. Default: those that this process is allotted."""
     scheduler: str | None = None
     """The address of a Dask scheduler to spread the work over."""
     report: bool = True

@@ -34,15 +34,18 @@ class Table:
         """The column that says whose rows they are; None in a table that belongs to the whole study."""
         return next((name for name in ("cohort", "dataset") if name in self.columns), None)
 
-    def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def conform(self, frame: pd.DataFrame, **constants: str) -> pd.DataFrame:
         """The declared columns, in order and with their types."""
+        frame = (frame.assign(**constants) if constants else frame)[list(self.columns)]
         # Most columns have their type already, and even a cast that changes nothing is slow.
-        types = frame.dtypes.to_dict()
-        casts = {name: kind for name, (kind, _) in self.columns.items() if types[name] != pandas_dtype(kind)}
-        frame = frame[list(self.columns)].reset_index(drop=True)
-        for name, kind in casts.items():
-            frame[name] = frame[name].astype(kind)
-        return frame
+        for name, found, declared in zip(self.columns, frame.dtypes.tolist(), self._types, strict=True):
+            if found != declared:
+                frame = frame.assign(**{name: frame[name].astype(self.columns[name][0])})
+        return frame.reset_index(drop=True)
+
+    @cached_property
+    def _types(self) -> list[object]:
+        return [pandas_dtype(kind) for kind, _ in self.columns.values()]
 
     def from_rows(self, rows: Iterable[Sequence[Any] | Mapping[str, Any]] = ()) -> pd.DataFrame:
         listed = list(rows)
@@ -56,5 +59,9 @@ class Table:
 
     def concatenate(self, frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
         """The frames' rows in turn; an empty table if there are none."""
-        filled = [self.conform(frame) for frame in frames if len(frame)]
+        return self.stack(self.conform(frame) for frame in frames if len(frame))
+
+    def stack(self, conformed: Iterable[pd.DataFrame]) -> pd.DataFrame:
+        """The same for frames that conform already."""
+        filled = [frame for frame in conformed if len(frame)]
         return pd.concat(filled, ignore_index=True) if filled else self.from_rows()
