@@ -27,7 +27,10 @@ def pack(alterations: Alterations) -> pd.DataFrame:
         lists = pa.ListArray.from_arrays(
             np.append(starts, len(order)), pa.array(places[order]).cast(pa.string())
         )
-        names = {"genes": gene[order[starts]].astype(str), "kind": kind[order[starts]].astype(str)}
+        names = {
+            title: pa.array(own.categories).take(own.codes[order[starts]])
+            for title, own in (("genes", gene), ("kind", kind))
+        }
         parts.append(pa.table(names | {"patients": pc.binary_join(lists, ",")}).cast(_TEXT))
     rows = pa.concat_tables(parts).sort_by([("kind", "ascending"), ("genes", "ascending")])
     rows = rows.group_by(["kind", "patients"], use_threads=False).aggregate([("genes", "list")])
@@ -42,13 +45,17 @@ def unpack(
     packed: pd.DataFrame, assays: pd.DataFrame, panels: pd.DataFrame, *, genes: Collection[str]
 ) -> Alterations:
     """A cohort's alterations in these genes, from its rows of `altered_genes`, `assays` and `panels`."""
-    wanted, patients = set(genes), pd.Index(assays["patient"].unique()).sort_values().tolist()
-    rows = [
-        (patients[int(place)], gene, kind)
-        for kind, listed, places in zip(
-            *(packed[name].tolist() for name in ("kind", "genes", "patients")), strict=True
-        )
-        for gene in wanted.intersection(listed.split(","))
-        for place in places.split(",")
-    ]
-    return Alterations.from_tables(pd.DataFrame(rows, columns=["patient", "gene", "kind"]), assays, panels)
+    listed = pc.split_pattern(pa.array(packed["genes"], pa.large_string()), ",")
+    wanted = pc.is_in(named := pc.list_flatten(listed), pa.array(list(genes), pa.large_string()))
+    rows = pc.list_parent_indices(listed).filter(wanted).to_numpy()
+    places = pc.split_pattern(pa.array(packed["patients"].iloc[rows], pa.large_string()), ",")
+    hit, patients = (
+        pc.list_parent_indices(places).to_numpy(),
+        pd.Index(assays["patient"].unique()).sort_values(),
+    )
+    altered = {
+        "patient": pd.Categorical.from_codes(pc.list_flatten(places).cast(pa.int32()).to_numpy(), patients),
+        "gene": pd.Categorical(named.filter(wanted).to_pandas())[hit],
+        "kind": pd.Categorical(packed["kind"].iloc[rows])[hit],
+    }
+    return Alterations.from_tables(pd.DataFrame(altered), assays, panels)

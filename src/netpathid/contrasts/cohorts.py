@@ -24,6 +24,8 @@ def compare_findings(
     altered_genes: pd.DataFrame,
     assays: pd.DataFrame,
     panels: pd.DataFrame,
+    *,
+    threads: int = 1,
 ) -> dict[str, pd.DataFrame]:
     """The rows of `contrasts` between cohorts, and `shared_findings`, from the tables of these names."""
     names = sorted({*assays["cohort"].unique(), *findings["cohort"].unique()})
@@ -31,12 +33,12 @@ def compare_findings(
         return {}
     features = _pooled_features(drivers, findings, finding_genes)
     genes = {gene for hits in features.values() for gene, _ in hits}
+    tables = [(table, table.groupby("cohort").indices) for table in (altered_genes, assays, panels)]
     cohorts = [
-        unpack(*(table[table["cohort"] == name] for table in (altered_genes, assays, panels)), genes=genes)
-        for name in names
+        unpack(*(table.take(rows.get(name, [])) for table, rows in tables), genes=genes) for name in names
     ]
     labels = pd.Series(np.repeat(names, [len(own.patients) for own in cohorts]), name=BETWEEN_COHORTS)
-    rows = contrast(cohorts, labels, features)
+    rows = contrast(cohorts, labels, features, threads=threads)
     rows["cohort"] = rows["group"]
     return {"contrasts": rows, "shared_findings": _share(findings, rows, len(names))}
 

@@ -15,6 +15,7 @@ from netpathid.model.arrays import Booleans, Floats, Integers
 from netpathid.model.drivers import Features
 from netpathid.model.tables.contrasts import CONTRASTS
 from netpathid.numerics.false_discovery import benjamini_hochberg
+from netpathid.numerics.parallel import thread_map
 
 
 def contrast(
@@ -22,6 +23,7 @@ def contrast(
     labels: pd.Series,
     features: Features,
     chosen_among: Mapping[str, int] | None = None,
+    threads: int = 1,
 ) -> pd.DataFrame:
     """The rows of `contrasts` for one column, without their cohort.
 
@@ -40,10 +42,12 @@ def contrast(
     terms, bins = burden_terms(cohorts, used)
     counts, counted = _count(cohorts, used, codes, bins, features)
     about = pd.DataFrame(list(features), columns=["kind", "feature"])
-    parts = [
-        _test(codes == group, terms, bins, counts[group], about.assign(group=name, counted=counted[group]))
-        for group, name in enumerate(names)
-    ]
+
+    def test(group: int) -> pd.DataFrame:
+        own = about.assign(group=names[group], counted=counted[group])
+        return _test(codes == group, terms, bins, counts[group], own)
+
+    parts = thread_map(test, range(len(names)), threads)
     rows = pd.concat(parts, ignore_index=True).assign(cohort="", column=labels.name)
     among = rows["feature"].map(chosen_among or {}).where(rows["kind"] == "gene").astype(float)
     rows["q"] = (rows["p"] * among * (len(names) if len(names) > 2 else 1)).clip(upper=1)

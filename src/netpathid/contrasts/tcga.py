@@ -37,6 +37,15 @@ class Known:
     established: pd.Series
 
     @cached_property
+    def pathways(self) -> dict[str, str]:
+        """Each gene's core pathways, as a list in a cell."""
+        held = defaultdict(list)
+        for name, genes in self.core.members.items():
+            for gene in genes:
+                held[gene].append(name)
+        return {gene: ",".join(names) for gene, names in held.items()}
+
+    @cached_property
     def features(self) -> Features:
         """Each gene and pathway. A pathway counts only established copy number: the rest is carried along."""
         genes, established = defaultdict(list), set(self.established.items())
@@ -102,8 +111,7 @@ class Tally:
     """Counts a cohort's patients in each feature, by each assay and by both."""
 
     def __init__(self, alterations: Alterations, features: Features) -> None:
-        hits = sorted({hit for own in features.values() for hit in own})
-        self.hits = pd.DataFrame(hits, columns=["feature", "kind"])
+        hits = self.hits = sorted({hit for own in features.values() for hit in own})
         self.altered, self.assayed = alterations.stack(hits)
         place = {hit: row for row, hit in enumerate(hits)}
         seen = {kind for assay in alterations.assays for kind in assay.kinds}
@@ -122,24 +130,32 @@ class Tally:
         """
         needed = np.ones(len(self.hits))
         if usual is not None:
-            keys = [
-                ("gene", gene, MUTATIONS if kind == MUTATIONS else COPY_NUMBER)
-                for gene, kind in self.hits.to_numpy()
-            ]
-            needed = _shares(usual).reindex(keys).fillna(1).to_numpy()
-        counts = []
-        for key, rows in self.rows.items():
-            assayed = self.assayed[rows]
-            known = assayed.all(axis=0)
-            if key[0] != "gene" and not known.all():
-                known = assayed.any(axis=0) & (needed[rows] @ ~assayed < _NEGLIGIBLE)
-            if patients := np.count_nonzero(known):
-                counts.append((*key, np.count_nonzero(known & self.altered[rows].any(axis=0)), patients))
-        return pd.DataFrame(counts, columns=[*_KEY, "n_altered", "n_patients"])
+            shares = dict(zip(map(tuple, usual[_KEY].to_numpy().tolist()), _share(usual), strict=True))
+            keys = (
+                ("gene", gene, MUTATIONS if kind == MUTATIONS else COPY_NUMBER) for gene, kind in self.hits
+            )
+            needed = np.array([shares.get(key, 1) for key in keys])
+        # A feature's patients, as bits.
+        altered, known = np.zeros((2, len(self.rows), -(-self.assayed.shape[1] // 8)), np.uint8)
+        if rows := [row for own in self.rows.values() for row in own]:
+            starts = np.cumsum([0, *map(len, self.rows.values())])[:-1]
+            altered = np.bitwise_or.reduceat(np.packbits(self.altered, axis=1)[rows], starts)
+            known = np.bitwise_and.reduceat(np.packbits(self.assayed, axis=1)[rows], starts)
+        for place, (key, own) in enumerate(self.rows.items()):
+            if key[0] != "gene":
+                assayed = self.assayed[own]
+                known[place] = np.packbits(assayed.any(axis=0) & (needed[own] @ ~assayed < _NEGLIGIBLE))
+        n_altered, n_patients = (
+            np.bitwise_count(bits).sum(axis=1, dtype=np.int64) for bits in (altered & known, known)
+        )
+        counts = pd.DataFrame(list(self.rows), columns=_KEY).assign(
+            n_altered=n_altered, n_patients=n_patients
+        )
+        return counts[n_patients > 0]
 
 
-def _shares(counts: pd.DataFrame) -> pd.Series:
-    return counts.set_index(_KEY).eval("n_altered / n_patients")
+def _share(counts: pd.DataFrame) -> pd.Series:
+    return counts["n_altered"] / counts["n_patients"]
 
 
 def rank_types(counts: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
@@ -180,15 +196,8 @@ def _set_against(tally: Tally, reference: pd.DataFrame, code: str, known: Known,
         )
         tests = odds_ratios(np.array([1.0, 0.0]), np.empty((2, 0)), altered, assayed)
         tests["q"] = benjamini_hochberg(tests["p"])
-    rows = rows.join(tests).join(_shares(pooled).rename("all_types_share"), on=_KEY)
-    pathways = (
-        pd.Series(known.core.members)
-        .explode()
-        .reset_index(name="gene")
-        .groupby("gene")["index"]
-        .agg(",".join)
-    )
-    rows["pathways"] = rows["feature"].map(pathways).where(rows["kind"] == "gene").fillna("")
+    rows = rows.join(tests).join(_share(pooled.set_index(_KEY)).rename("all_types_share"), on=_KEY)
+    rows["pathways"] = rows["feature"].map(known.pathways).where(rows["kind"] == "gene").fillna("")
     rows = rows[(rows["n_altered"] > 0) | (rows["tcga_altered"] >= _WORTH_LISTING * rows["tcga_patients"])]
     order = ["p", "n_altered", "tcga_altered", "kind", "feature"]
     return rows.sort_values(order, ascending=[True, False, False, True, True])

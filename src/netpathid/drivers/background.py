@@ -57,8 +57,9 @@ class Background:
 
     def total(self, *classes: int) -> Floats:
         """Each gene's weighted variants of these classes, with each carrier counted."""
-        rows = self.variants[self.variants["class"].isin(classes)]
-        return np.bincount(rows["gene"], rows["weight"], len(self.genes)).astype(float)
+        own = np.isin(self.variants["class"].to_numpy(), classes)
+        genes, weights = (self.variants[name].to_numpy()[own] for name in ("gene", "weight"))
+        return np.bincount(genes, weights, len(self.genes)).astype(float)
 
 
 def gene_rates(counts: pd.DataFrame, lengths: pd.Series) -> pd.DataFrame:
@@ -100,9 +101,11 @@ def fit_background(mutations: Mutations, rates: pd.DataFrame) -> Background:
     """
     panel, panels = distinct_panels(mutations)
     mutated = mutations.variants["gene"][mutations.variants["nonsilent"] | mutations.variants["synonymous"]]
-    named = pd.Index(mutated.unique()).astype(str).union(sorted(frozenset().union(*panels.values())))
-    names = (named.union(rates.index) if not panels or (panel < 0).any() else named).sort_values()
-    genes, order = rates.reindex(names), rates.index.get_indexer(names)
+    named = [pd.Index(mutated.unique()), pd.Index(list(frozenset().union(*panels.values())))]
+    named += [rates.index] if not panels or (panel < 0).any() else []
+    names = pd.Index([], dtype=str).append([own.astype(str) for own in named]).unique().sort_values()
+    order = rates.index.get_indexer(names)
+    genes = rates.reset_index(drop=True).reindex(order).set_axis(names)
     codons = genes["codons"].fillna(rates["codons"].median()).to_numpy()
     rate = genes["rate"].fillna(1).to_numpy()
     covers = np.array([*(names.isin(own) for own in panels.values()), np.ones(len(names), bool)])

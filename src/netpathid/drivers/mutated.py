@@ -61,24 +61,27 @@ def score_genes(background: Background, roles: pd.Series) -> pd.DataFrame:
     spot. Truncation does not activate a gene, so an oncogene has two signals; its splice variants, which can
     skip an exon, may stand in for its missense ones.
     """
-    role = roles.reindex(background.genes.index)
-    known, oncogene = role.notna().to_numpy(), (role == "oncogene").to_numpy()
+    places = background.genes.index.get_indexer(roles.index)
+    known, oncogene, suppressor = (
+        np.isin(np.arange(len(background.genes)), own)
+        for own in (places, places[roles == "oncogene"], places[roles == "suppressor"])
+    )
     factor, dispersion = _silent_excess(background, known)
     splices, truncations = background.total(SPLICE), background.total(SPLICE, NONSENSE, FRAMESHIFT)
     share = (splices.sum() + 1) / (truncations.sum() + 4)
-    splice = replace(background.truncating, observed=splices, expected=background.truncating.expected * share)
+    splice = replace(
+        background.truncating, observed=splices * oncogene, expected=background.truncating.expected * share
+    )
 
     def excess(counts: Counts) -> Floats:
         return upper_tail(counts.observed, counts.expected * factor, counts.dispersion + dispersion)
 
-    spot, truncating_spot = np.minimum(
-        hot_spots(background, known, (role == "suppressor").to_numpy()) * factor, 1
-    )
+    spot, truncating_spot = np.minimum(hot_spots(background, known, suppressor) * factor, 1)
     signals = pd.DataFrame(
         {
             "missense": excess(background.missense),
             "truncating": np.where(oncogene, 1, excess(background.truncating)),
-            "splice": np.where(oncogene, np.minimum(100 * excess(splice), 1), 1),
+            "splice": np.minimum(100 * excess(splice), 1),
             "spot": spot,
             "truncating_spot": np.where(oncogene, 1, np.minimum(3 * truncating_spot, 1)),
         },

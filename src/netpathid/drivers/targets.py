@@ -50,9 +50,13 @@ class Prior:
             "suppressor": _AGAINST,
             _FITTING_ROLE[direction]: 1,
         }
-        known = self.roles.map(by_role).astype(float).reindex(genes)
-        weights = np.where(genes.isin(self.mutated), _FAVOURED * known.fillna(_UNKNOWN), known.fillna(0))
-        return np.where(genes.isin(self.established.index[self.established == direction]), _FAVOURED, weights)
+        # Genes that are not in the order go to a spare last place.
+        weights = np.zeros(len(genes) + 1)
+        weights[genes.get_indexer(self.roles.index)] = self.roles.map(by_role).to_numpy(float)
+        mutated = genes.get_indexer(list(self.mutated))
+        weights[mutated] = _FAVOURED * np.where(weights[mutated] > 0, weights[mutated], _UNKNOWN)
+        weights[genes.get_indexer(self.established.index[self.established == direction])] = _FAVOURED
+        return weights[:-1]
 
 
 def name_targets(peaks: pd.DataFrame, order: GeneOrder, prior: Prior, assay: Assay | None) -> pd.DataFrame:
@@ -66,11 +70,11 @@ def name_targets(peaks: pd.DataFrame, order: GeneOrder, prior: Prior, assay: Ass
         for (genes, ratio, _), direction in zip(nearby, peaks["direction"], strict=True)
     ]
     chances, rows = aimed_chances(np.array([own.sum() for own in ratios]), _strength(peaks)), []
-    every_name, established = order.genes.to_numpy(object), prior.established.to_dict()
+    established = prior.established.to_dict()
     for peak, (genes, _, gaps), own, chance in zip(peaks.itertuples(), nearby, ratios, chances, strict=True):
         possible = (own > 0) & (chance >= _LISTED)
         genes, gaps, own = genes[possible], gaps[possible], own[possible]
-        names, fitting = every_name[genes], weights[peak.direction][genes] >= 1
+        names, fitting = order.genes[genes].to_numpy(object), weights[peak.direction][genes] >= 1
         altered = _altered(names, peak.direction, assay)
         rank = fitting * np.array([1 + (established.get(gene) == peak.direction) for gene in names])
         confidence = chance * _standing(order.starts[genes], order.ends[genes], own, rank, altered)

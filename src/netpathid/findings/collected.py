@@ -48,9 +48,10 @@ def explaining_sets(
         # The findings so far stay in the family as discoveries, as they would in one pass.
         others = np.arange(len(test.sets) - len(p)) >= len(found)
         q = benjamini_hochberg(np.append(p.clip(SMALLEST_P), others))[: len(p)]
-        misleading = np.array([bool(_MISLEADING.search(name)) for name in test.sets["pathway"][sets]])
-        order = np.lexsort((-z, p, misleading))
-        passed = pd.Series(q[order], sets[order])[q[order] <= most_q]
+        good = np.flatnonzero(q <= most_q)
+        misleading = [bool(_MISLEADING.search(name)) for name in test.sets["pathway"][sets[good]]]
+        order = good[np.lexsort((-z[good], p[good], misleading))]
+        passed = pd.Series(q[order], sets[order])
         finding = _best_story(test, loci, genes, passed)
         if finding is None:
             break

@@ -133,16 +133,21 @@ class _Search:
     def _links(self, placed: Integers) -> tuple[Integers, Integers, Floats]:
         """The pairs of nodes whose link counts, and its score. A gene in two loci stands for the first."""
         (copies, width), genes, total = placed.shape, placed.ravel(), len(self._degrees)
-        nodes = np.arange(placed.size)
-        node_at = np.full((copies, total), placed.size)
-        np.minimum.at(node_at, (nodes // width, genes), nodes)
+        nodes, offsets = np.arange(placed.size), np.repeat(np.arange(copies) * total, width)
+        node_at = np.full(copies * total, placed.size, np.min_scalar_type(placed.size))
+        np.minimum.at(node_at, offsets + genes, nodes.astype(node_at.dtype))
         edges = self._adjacency[genes]
-        first = np.repeat(nodes, np.diff(edges.indptr))
-        second = node_at[first // width, edges.indices]
+        degrees = np.diff(edges.indptr)
+        second = node_at[np.repeat(offsets, degrees) + edges.indices]
+        linked = np.flatnonzero(second < placed.size)
+        first, second = (
+            np.searchsorted(edges.indptr, linked, side="right") - 1,
+            second[linked].astype(np.int64),
+        )
         first, second = first[second < first], second[second < first]
         a, b = genes[first], genes[second]
         chance = np.sqrt(self._degrees[a] * 1.0 * self._degrees[b]) * self._ranks[first % width] / total
         apart = self._loci[first % width] != self._loci[second % width]
         apart &= np.abs(self._places[a] - self._places[b]) >= _NEARBY
-        kept = apart & (chance < _MOST_CHANCE) & (node_at[first // width, a] == first)
+        kept = apart & (chance < _MOST_CHANCE) & (node_at[offsets[first] + a] == first)
         return first[kept], second[kept], np.log(_MOST_CHANCE / chance[kept])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 CORE = "core"
 """The collection of known cancer pathways."""
@@ -15,3 +16,8 @@ class GeneSets:
 
     name: str
     members: Mapping[str, tuple[str, ...]]
+
+    @cached_property
+    def genes(self) -> frozenset[str]:
+        """Those in any set."""
+        return frozenset().union(*self.members.values())

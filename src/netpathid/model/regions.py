@@ -16,7 +16,7 @@ CHROMOSOME_SPAN = 2.0**36
 def chromosome_numbers(chromosomes: pd.DataFrame, names: pd.Series) -> Integers:
     """The row of each name in a table of chromosomes, or -1."""
     codes, found = pd.factorize(names)
-    return chromosomes.index.get_indexer(pd.Index(list(found), dtype=object))[codes].astype(np.int64)
+    return chromosomes.index.get_indexer(pd.Index(found.tolist(), dtype=object))[codes].astype(np.int64)
 
 
 def locate(numbers: ArrayLike, positions: ArrayLike) -> Floats:

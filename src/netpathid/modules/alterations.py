@@ -158,10 +158,11 @@ def _rows(
 
 def _mutation_rows(mutations: Mutations, patients: pd.Index) -> tuple[pd.DataFrame, NDArray[np.uint8]]:
     variants = mutations.variants.loc[mutations.variants["nonsilent"], ["patient", "gene"]]
-    columns = patients.get_indexer(variants["patient"])
-    genes = pd.Index(sorted(variants["gene"].unique().tolist()), dtype=object)
+    patient, gene = (pd.Categorical(variants[name]) for name in ("patient", "gene"))
+    columns, order = patients.get_indexer(patient.categories)[patient.codes], gene.categories.argsort()
+    genes = gene.categories[order]
     altered = np.zeros((len(genes), len(patients)), dtype=bool)
-    altered[genes.get_indexer(variants["gene"])[columns >= 0], columns[columns >= 0]] = True
+    altered[np.argsort(order)[gene.codes[columns >= 0]], columns[columns >= 0]] = True
     missing = np.zeros_like(altered)
     if mutations.panels is not None:
         on_panel = mutations.panels.reindex(genes, fill_value=False)

@@ -26,7 +26,7 @@ def enriched_pathways(modules: Mapping[str, set[str]], collections: Iterable[Gen
     rows: dict[str, list[tuple]] = {module: [] for module in modules}
     wanted = set().union(*modules.values())
     for collection in collections if modules else ():
-        universe = set().union(*collection.members.values())
+        universe = collection.genes
         names, sizes = list(collection.members), [len(genes) for genes in collection.members.values()]
         relevant = [wanted.intersection(genes) for genes in collection.members.values()]
         for module, genes in modules.items():

@@ -70,7 +70,7 @@ def _is_constant(evidence: Evidence) -> bool:
 
 
 def _carriers(name: str, evidence: Sequence[Evidence], audit: Audit) -> pd.DataFrame | None:
-    """Who carries each locus, among the patients who have every kind of data."""
+    """Who carries each weighted locus, among the patients who have every kind of data."""
     kinds = [kind for kind in evidence if kind.carriers is not None]
     if not kinds:
         return None
@@ -79,6 +79,10 @@ def _carriers(name: str, evidence: Sequence[Evidence], audit: Audit) -> pd.DataF
     if partly := set.union(*everyone).difference(patients):
         reason = "has copy number or mutations but not both"
         audit.record(name, "patient", partly, "left out of patient_scores.tsv", reason)
-    carriers = pd.concat([kind.carriers for kind in kinds], ignore_index=True)
-    carriers = carriers[carriers["patient"].isin(patients)]
-    return carriers.assign(patient=pd.Categorical(carriers["patient"], patients))
+    parts = []
+    for kind, rows in ((kind, kind.carriers) for kind in kinds if kind.carriers is not None):
+        own = rows.loc[
+            rows["locus"].isin(kind.loci.weighted["locus"].unique()), ["locus", "patient", "amount"]
+        ]
+        parts.append(own.assign(patient=pd.Categorical(own["patient"]).set_categories(patients)))
+    return pd.concat(parts, ignore_index=True).dropna(subset="patient")

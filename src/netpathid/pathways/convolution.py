@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 from netpathid.model.arrays import Floats, Integers
 from netpathid.numerics.compiled import kernel
 
+# So many of a term's values are added in one pass, which saves most of the writes.
+_AT_ONCE = 4
+
 
 class Tails(NamedTuple):
     """Each set's test: its standardised statistic, its p, and its p with one locus left out."""
@@ -75,15 +78,27 @@ def sum_tails(
     starts, chance_rows, value_rows, observed, left_out = (
         np.require(part, np.int64, ["C", "W"]) for part in terms
     )
-    values = np.array(values, np.int64)
-    running = np.append(0, values[value_rows, observed].cumsum())
-    totals = np.diff(running[starts])
+    values, totals = np.array(values, np.int64), np.zeros(len(left_out), np.int64)
+    _add_up(starts, value_rows, observed, values, totals)
     tails = Tails(*(np.empty(len(totals)) for _ in Tails._fields))
     scratch = np.empty((2, values.max(initial=0) + totals.max(initial=0) + 1))
     chances, blends = np.ascontiguousarray(chances), np.zeros(len(values)) if blends is None else blends
+    # Where many terms are alike, each kind is listed once. Otherwise every term overwrites the last.
+    kinds = len(chances) * len(values)
+    shape = kinds if kinds < len(observed) else 1, values.shape[1] + _AT_ONCE
+    lists = np.zeros(shape, np.uint64), np.zeros(shape), np.zeros(shape[0], np.int64), np.zeros((shape[0], 2))
     rows = starts, chance_rows, value_rows, observed, left_out
-    _convolve(*rows, chances, values, blends, totals, scratch, np.empty(values.shape[1]), *tails)
+    _convolve(*rows, chances, values, blends, totals, scratch, *lists, *tails)
     return tails
+
+
+@kernel
+def _add_up(
+    starts: Integers, value_rows: Integers, observed: Integers, values: Integers, totals: Integers
+) -> None:
+    for index in range(len(totals)):
+        for term in range(starts[index], starts[index + 1]):
+            totals[index] += values[value_rows[term], observed[term]]
 
 
 @kernel
@@ -98,18 +113,22 @@ def _convolve(
     blends: Floats,
     totals: Integers,
     scratch: Floats,
-    chance: Floats,
+    shifts: NDArray[np.uint64],
+    masses: Floats,
+    lengths: Integers,
+    moments: Floats,
     z: Floats,
     p: Floats,
     p_without: Floats,
 ) -> None:
+    """`shifts`, `masses`, `lengths` and `moments` have a row for each kind of term, from `_list_term`."""
+    tails, size = scratch.reshape(-1), scratch.shape[1]
     for index in range(len(totals)):
         total, last = totals[index], left_out[index]
-        # tail[zero + t] is the chance that the terms so far reach t, which is certain up to t = 0.
-        tail, spare = scratch[0], scratch[1]
-        zero = len(tail) - total - 1
-        for place in range(len(tail)):
-            tail[place] = spare[place] = place <= zero
+        # tails[now + t] is the chance that the terms so far reach t, which is certain up to t = 0.
+        now, spare = size - total - 1, 2 * size - total - 1
+        for place in range(size):
+            tails[place] = tails[size + place] = place <= now
         mean = variance = 0.0
         # The term to leave out goes last, so that both tails come from one pass.
         for step in range(starts[index], starts[index + 1] + 1):
@@ -117,34 +136,62 @@ def _convolve(
             if step == starts[index + 1]:
                 term = last
                 own = values[value_rows[last], observed[last]] if last >= 0 else 0
-                p_without[index] = tail[zero + total - own]
+                p_without[index] = tails[now + total - own]
             if term < 0 or step == last:
                 continue
-            row, blend, value = chance_rows[term], blends[value_rows[term]], values[value_rows[term]]
-            own_chances, next_chances = chances[row], chances[row + (blend > 0)]
-            for level in range(len(chance)):
-                chance[level] = (1 - blend) * own_chances[level] + blend * next_chances[level]
-            first, second = _add_term(tail, spare[zero + 1 :], chance, value)
-            tail, spare = spare, tail
-            mean += first
-            variance += second - first * first
-        p[index] = tail[zero + total]
+            row, value_row = chance_rows[term], value_rows[term]
+            kind = row * len(values) + value_row if len(lengths) > 1 else 0
+            if len(lengths) == 1 or not lengths[kind]:
+                blend = blends[value_row]
+                lengths[kind], moments[kind, 0], moments[kind, 1] = _list_term(
+                    chances[row],
+                    chances[row + (blend > 0)],
+                    blend,
+                    values[value_row],
+                    shifts[kind],
+                    masses[kind],
+                )
+            source, target = np.uint64(now + 1), np.uint64(spare + 1)
+            for place in range(np.uint64(total)):
+                tails[target + place] = 0
+            for at in range(0, lengths[kind], _AT_ONCE):
+                a, b = source - shifts[kind, at], source - shifts[kind, at + 1]
+                c, d = source - shifts[kind, at + 2], source - shifts[kind, at + 3]
+                u, v, w, x = (
+                    masses[kind, at],
+                    masses[kind, at + 1],
+                    masses[kind, at + 2],
+                    masses[kind, at + 3],
+                )
+                for place in range(np.uint64(total)):
+                    tails[target + place] += (u * tails[a + place] + v * tails[b + place]) + (
+                        w * tails[c + place] + x * tails[d + place]
+                    )
+            now, spare = spare, now
+            mean += moments[kind, 0]
+            variance += moments[kind, 1]
+        p[index] = tails[now + total]
         z[index] = (total - mean) / variance**0.5 if variance > 1e-9 else 0.0
 
 
 @kernel
-def _add_term(tail: Floats, result: Floats, chance: Floats, value: Integers) -> tuple[float, float]:
-    """Fill `result` with the end of `tail` after one more term, and return the term's first two moments."""
-    for place in range(len(result)):
-        result[place] = 0
-    first = second = pending = 0.0
-    for level in range(len(value)):
-        pending += chance[level]
-        if pending > 0 and (level + 1 == len(value) or value[level + 1] != value[level]):
-            shifted = tail[len(tail) - len(result) - value[level] :]
-            for place in range(len(result)):
-                result[place] += pending * shifted[place]
-            first += pending * value[level]
-            second += pending * value[level] * value[level]
-            pending = 0.0
-    return first, second
+def _list_term(
+    chances: NDArray[np.floating],
+    next_chances: NDArray[np.floating],
+    blend: float,
+    values: Integers,
+    shifts: NDArray[np.uint64],
+    masses: Floats,
+) -> tuple[int, float, float]:
+    """List a term's possible values and their chances, then zeros. Return their number, mean and variance."""
+    length, first, second, pending = 0, 0.0, 0.0, 0.0
+    for level in range(len(values)):
+        pending += (1 - blend) * chances[level] + blend * next_chances[level]
+        if pending > 0 and (level + 1 == len(values) or values[level + 1] != values[level]):
+            shifts[length], masses[length] = values[level], pending
+            first += pending * values[level]
+            second += pending * values[level] * values[level]
+            length, pending = length + 1, 0.0
+    for rest in range(length, length + _AT_ONCE):
+        masses[rest] = 0
+    return length, first, second - first * first

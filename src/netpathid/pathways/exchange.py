@@ -9,7 +9,6 @@ from scipy import sparse
 from netpathid.model.arrays import Floats, Integers
 from netpathid.numerics.strata import stratify
 from netpathid.pathways.convolution import Tails, Terms, sum_tails
-from netpathid.pathways.reach import select_genes
 
 _LEVELS = 32
 _WEIGHT_STEPS = 250
@@ -35,14 +34,14 @@ def exchange_test(
         For each set, the locus to leave out of `p_without`.
     """
     levels, columns = _grade(genes["evidence"].to_numpy()), degrees.index.get_indexer(genes["gene"])
-    weights = select_genes(reach, columns)
-    norms = np.repeat(np.sqrt(weights.power(2).sum(axis=1)), np.diff(weights.indptr))
-    weights.data = np.round(weights.data / norms * _WEIGHT_STEPS)
-    weights.eliminate_zeros()
-    sets = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
-    dropped = np.flatnonzero(weights.indices == pd.Index(genes["locus"]).get_indexer(left_out)[sets])
-    last = np.full(weights.shape[0], -1)
-    last[sets[dropped]] = dropped
+    row_of = np.full(len(degrees) + 1, -1)
+    row_of[columns] = np.arange(len(columns))
+    starts, rows, weights = _weigh(reach, row_of)
+    # A set has a gene once at most.
+    dropped = np.flatnonzero(rows == np.repeat(_rows_of(genes["locus"], left_out), np.diff(starts)))
+    last = np.full(reach.shape[0], -1)
+    last[np.searchsorted(starts, dropped, side="right") - 1] = dropped
+    observed = levels[rows]
     values = np.outer(np.linspace(0, _GAIN, _WEIGHT_STEPS + 1), np.arange(_LEVELS + 1)).round()
     by_degree = stratify(pd.DataFrame({"degree": np.append(degrees, 0)[columns]}))
     tests = []
@@ -50,9 +49,27 @@ def exchange_test(
         counts = np.zeros((strata.max() + 1, _LEVELS + 1))
         np.add.at(counts, (strata, levels), 1)
         chances = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        terms = Terms(weights.indptr, strata[weights.indices], weights.data, levels[weights.indices], last)
+        terms = Terms(starts, strata[rows], weights, observed, last)
         tests.append(sum_tails(terms, chances, values.astype(np.int64)))
     return Tails.weakest(tests)
+
+
+def _weigh(reach: sparse.csr_array, row_of: Integers) -> tuple[Integers, Integers, Integers]:
+    """Where each set's terms start, and each term's gene and whole weight, among the measured genes."""
+    weights = reach.astype(np.float32)
+    weights.data *= (row_of >= 0)[weights.indices]
+    norms = np.sqrt(weights.power(2).sum(axis=1))
+    weights.data = np.round(
+        weights.data / np.repeat(norms + (norms == 0), np.diff(weights.indptr)) * _WEIGHT_STEPS
+    )
+    weights.eliminate_zeros()
+    return weights.indptr, row_of[weights.indices], weights.data.astype(np.int64)
+
+
+def _rows_of(loci: pd.Series, wanted: pd.Series) -> Integers:
+    """The row of each wanted locus, or -1. Few are wanted, so a search is quicker than an index."""
+    rows = np.flatnonzero(loci.isin(wanted.unique()))
+    return np.append(rows, -1)[pd.Index(loci.iloc[rows]).get_indexer(wanted)]
 
 
 def _grade(evidence: Floats) -> Integers:

@@ -15,6 +15,7 @@ OTHER = "other"
 # A share gets a row of its own if it is this part of the score, or among the few largest.
 _LEAST_SHARE, _LARGEST = 0.05, 3
 _BLOCK = 256
+_TINY = np.finfo(float).tiny
 
 
 class Shares:
@@ -40,8 +41,8 @@ class Shares:
 
     def of_genes(self, sets: Integers) -> Floats:
         """Sets by genes; a row adds up to 1, or to 0 for a set that no gene reaches."""
-        shares = self._scorer.effects.T[sets].take(self._effect_rows, axis=1) * self.genes["seed"].to_numpy()
-        shares /= np.maximum(shares.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+        shares = self._scorer.effects[np.ix_(self._effect_rows, sets)].T * self.genes["seed"].to_numpy()
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), _TINY)
         return shares
 
     def of_loci(self, gene_shares: Floats) -> Floats:
@@ -49,13 +50,18 @@ class Shares:
 
     def tops(self) -> pd.DataFrame:
         """Every set's `top_locus`, `top_gene` and `top_share`."""
+        seeds, ends = self.genes["seed"].to_numpy(), np.append(self._firsts, len(self.genes))
+        by_locus = sparse.csr_array((seeds, np.arange(len(seeds)), ends))
         genes, shares = [], []
-        for sets in _blocks(np.arange(len(self._scorer.sets))):
-            by_gene = self.of_genes(sets)
-            by_locus = self.of_loci(by_gene)
-            by_gene *= self._locus_of == by_locus.argmax(axis=1)[:, None]
-            genes.append(by_gene.argmax(axis=1))
-            shares.append(np.minimum(by_locus.max(axis=1), 1))
+        for first in range(0, len(self._scorer.sets), _BLOCK):
+            effects = self._scorer.effects[self._effect_rows, first : first + _BLOCK]
+            totals = by_locus @ effects.astype(float)
+            best, gene = totals.argmax(axis=0), np.empty(effects.shape[1], np.int64)
+            for locus in np.unique(best):
+                own, sets = slice(ends[locus], ends[locus + 1]), best == locus
+                gene[sets] = own.start + (effects[own, sets] * seeds[own, None]).argmax(axis=0)
+            genes.append(gene)
+            shares.append(np.minimum(totals.max(axis=0) / np.maximum(totals.sum(axis=0), _TINY), 1))
         top, share = self.genes.iloc[np.concatenate(genes)].reset_index(drop=True), np.concatenate(shares)
         names = top[["locus", "gene"]].add_prefix("top_")
         return names.where(pd.Series(share > 0), "", axis=0).assign(top_share=share)

@@ -40,7 +40,7 @@ def propagate_sets(
     # A set that is much of the network would otherwise lose its own members.
     floors = np.minimum(1, (1 - alpha) * genes / sizes / 2 / _LEAST_FOLD).astype(np.float32)
     precision = np.float32 if genes * sets < _MANY_EFFECTS else np.float16
-    effects: NDArray[np.floating] = np.empty((len(generic[kept]), sets), precision, order="F")
+    effects: NDArray[np.floating] = np.empty((len(generic[kept]), sets), precision)
 
     def fill(first: int) -> sparse.csr_array:
         own = slice(first, first + _BLOCK)

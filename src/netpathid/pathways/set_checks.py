@@ -23,7 +23,7 @@ def check_sets(
     """Audit the sets outside the size limits, with a note unless `quiet`, and stop if none is left."""
     linked = set(network.genes.tolist())
     for collection in collections:
-        genes = {gene for members in collection.members.values() for gene in members}
+        genes = collection.genes
         require_shared_genes(genes, collection.name, linked, f"the network {network.name}")
         audit.record(collection.name, "gene", genes - linked, "left out of its sets", "not on the network")
     sets, _ = place_sets(network, collections, options)

@@ -38,7 +38,7 @@ class Transcripts:
         order = np.argsort(locate(numbers, (genes["start"] + genes["end"]) / 2), kind="stable")
         start, stop = markers.around(genes)
         bounds = np.searchsorted(numbers[order], np.arange(len(markers.bounds)))
-        return cls(genes["symbol"].to_numpy(dtype=str)[order], start[order], stop[order], bounds)
+        return cls(genes["symbol"].to_numpy(object)[order], start[order], stop[order], bounds)
 
     def of_chromosome(self, number: int) -> slice:
         return slice(self.bounds[number], self.bounds[number + 1])

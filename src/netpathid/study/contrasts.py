@@ -20,6 +20,7 @@ from netpathid.model.audit import Audit
 from netpathid.model.drivers import Drivers, Findings
 from netpathid.model.options.study import Study
 from netpathid.model.tables.catalogue import TABLES
+from netpathid.numerics.workers import allotted_cpus
 from netpathid.study.drivers import DRIVERS, driver_tables
 from netpathid.study.findings import FINDINGS
 from netpathid.study.mutations import mutation_rates
@@ -68,7 +69,7 @@ def _save(task: Task, drivers: Drivers | None) -> Done[None] | None:
 
 
 def _compare_cohorts(study: Study, audit: Audit, *tables: pd.DataFrame) -> Done[None]:
-    return Done(None, compare_findings(*tables))
+    return Done(None, compare_findings(*tables, threads=study.run.threads or allotted_cpus()))
 
 
 CONTRASTS = Stage("Comparing groups", _prepare, needs=(DRIVERS, FINDINGS))
