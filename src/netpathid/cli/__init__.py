@@ -74,7 +74,7 @@ def main() -> None:
     # Arrow's allocator would reserve a gigabyte at once, which counts against a batch job's memory limit.
     os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "64MiB")
     # Collections would walk the libraries' million objects again and again while they load.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     # A batch system's stop is then cleaned up after like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

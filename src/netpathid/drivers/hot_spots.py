@@ -35,6 +35,7 @@ def hot_spots(background: Background, known: Booleans, suppressor: Booleans) -> 
     gene is not known, any variant in half as many is a rival.
     """
     rows, codons = background.variants.dropna(subset="place"), background.genes["codons"].to_numpy()
+    rows = rows.iloc[np.argsort(_keys(rows), kind="stable")]
     missense, truncating = rows[rows["class"].between(MISSENSE, IN_FRAME)], rows[rows["class"] >= SPLICE]
     unproven = (background.variants["class"] == SILENT).sum() < _ENOUGH_SILENT
 
@@ -68,15 +69,15 @@ def hot_spots(background: Background, known: Booleans, suppressor: Booleans) -> 
     return np.minimum([best, recurring(truncating, background.truncating.expected, _AMONG_TRUNCATIONS, 0)], 1)
 
 
+def _keys(rows: pd.DataFrame) -> Floats:
+    return rows["gene"].to_numpy() * 1e10 + rows["place"].to_numpy()
+
+
 def _largest_pile(rows: pd.DataFrame, weight: str, width: int, n_genes: int) -> Floats:
-    """The most that each gene has within so many codons."""
-    keys = rows["gene"].to_numpy() * 1e10 + rows["place"].to_numpy()
-    order = np.argsort(keys, kind="stable")
-    keys, sums = keys[order], np.append(0, np.cumsum(rows[weight].to_numpy()[order]))
+    """The most that each gene has within so many codons. The rows are in the order of their keys."""
+    keys, sums = _keys(rows), np.append(0, np.cumsum(rows[weight].to_numpy()))
     top = np.zeros(n_genes)
-    np.maximum.at(
-        top, rows["gene"].to_numpy()[order], sums[np.searchsorted(keys, keys + 3 * width)] - sums[:-1]
-    )
+    np.maximum.at(top, rows["gene"].to_numpy(), sums[np.searchsorted(keys, keys + 3 * width)] - sums[:-1])
     return top
 
 

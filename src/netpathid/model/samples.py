@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -32,7 +32,6 @@ _NUMBERED_NORMAL = re.compile(r"NORMAL-?\d+|\d+-?NORMAL")
 _TUMOUR_ENDING = re.compile(rf"(.+?)(?:-|(?<=\d))(?:{_TUMOUR_WORDS})-?\d?")
 # Every cohort of a study may match the names of one clinical table.
 _remembered = lru_cache(2**16)
-_tumour_ending = _remembered(_TUMOUR_ENDING.fullmatch)
 
 
 class Identity(NamedTuple):
@@ -129,23 +128,13 @@ class Samples:
     ) -> None:
         patients = patients or {}
         files = [*files, set(patients.values()), patients.keys()]
-        # Only a file's own tumours show its normals: P1_PB may be the leukaemia of another file's patient P1.
-        self._normals = set().union(*map(named_normals, files)) - ({*tumours} - named_normals(tumours))
-        loose = {name: loose_name(name) for name in dict.fromkeys(chain.from_iterable(files))}
-        # Names that one file tells apart, such as S-1 and S.1, match only as they are written.
-        counts = (Counter(map(loose.__getitem__, names)) for names in files)
-        clashing = {key for count in counts for key, times in count.items() if times > 1}
-        keys = {name: f"={name}" if key in clashing else key for name, key in loose.items()}
-        spelling: dict[str, str] = {}
-        for name, key in keys.items():
-            spelling.setdefault(key, name)
-        owners = {keys[sample]: spelling[keys[patient]] for sample, patient in patients.items()}
-        owners = {key: spelling[stem] for key, stem in _named_after_patients(files, keys)} | owners
-        self._identities = {
-            name: _read_barcode(name)
-            or Identity(owners.get(key, spelling[key]), key if key in owners else "")
-            for name, key in keys.items()
-        }
+        barcodes = {name: _read_barcode(name) for name in chain.from_iterable(files)}
+        self._identities = {name: own for name, own in barcodes.items() if own}
+        self._normals: set[str] = set()
+        if len(self._identities) < len(barcodes):
+            self._identities = _plain_identities(files, patients) | self._identities
+            # Only a file's own tumours show its normals: P1_PB may be the leukaemia of another file's P1.
+            self._normals = set().union(*map(named_normals, files)) - ({*tumours} - named_normals(tumours))
         self._later = {self._identities[name] for name in later}
 
     def patient(self, name: str) -> str:
@@ -195,6 +184,24 @@ class Samples:
         return 100 if code is None else code, identity in self._later, part, name
 
 
+def _plain_identities(files: Sequence[Collection[str]], patients: Mapping[str, str]) -> dict[str, Identity]:
+    """Each name's identity, were it no barcode."""
+    loose = {name: loose_name(name) for name in dict.fromkeys(chain.from_iterable(files))}
+    # Names that one file tells apart, such as S-1 and S.1, match only as they are written.
+    counts = (Counter(loose[name] for name in names) for names in files)
+    clashing = {key for count in counts for key, times in count.items() if times > 1}
+    keys = {name: f"={name}" if key in clashing else key for name, key in loose.items()}
+    spelling: dict[str, str] = {}
+    for name, key in keys.items():
+        spelling.setdefault(key, name)
+    owners = {keys[sample]: spelling[keys[patient]] for sample, patient in patients.items()}
+    owners = {key: spelling[stem] for key, stem in _named_after_patients(files, keys)} | owners
+    return {
+        name: Identity(owners.get(key, spelling[key]), key if key in owners else "")
+        for name, key in keys.items()
+    }
+
+
 def _named_after_patients(
     files: Iterable[Collection[str]], keys: Mapping[str, str]
 ) -> Iterator[tuple[str, str]]:
@@ -202,7 +209,7 @@ def _named_after_patients(
     everyone = set(keys.values())
     for names in files:
         own = {keys[name] for name in names}
-        for match in filter(None, map(_tumour_ending, own)):
+        for match in filter(None, map(_TUMOUR_ENDING.fullmatch, own)):
             if match[1] in everyone and match[1] not in own:
                 yield match[0], match[1]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import combinations
@@ -30,7 +30,7 @@ _TWIN_SHARE = 0.8
 _TWIN_P = 1e-6
 # A null count this large has fixed its q well enough, and later permutations need not add to it.
 _ENOUGH_NULLS = 500
-_SETS_AT_ONCE = 2000
+_SETS_AT_ONCE, _PERMUTATIONS_AT_ONCE = 2000, 16
 
 
 @dataclass(frozen=True, order=True)
@@ -95,7 +95,7 @@ class Search:
 
     def modules(self, finder: CliqueFinder) -> list[Module]:
         """Test the cliques, keep those within the false-discovery rate, and merge them; best first."""
-        cliques = self._cliques(finder, self.tested.stratified, self.options.module_q)
+        cliques = self._cliques(finder, [self.tested.stratified], self.options.module_q)
         q = self._permutation_q(finder, cliques)
         passed = [
             (clique, own)
@@ -137,11 +137,19 @@ class Search:
         """
         return min(_MEMBER_P, (0.1 if extends else 2) / len(self.linked))
 
-    def _cliques(self, finder: CliqueFinder, lesions: Stratified, limit: float) -> list[_Clique]:
-        """The cliques of the data, or of a permutation, that pass with p <= `limit`; strongest first."""
+    def _cliques(self, finder: CliqueFinder, copies: Sequence[Stratified], limit: float) -> list[_Clique]:
+        """The cliques of the data, or of some permutations, that pass with p <= `limit`; strongest first.
+
+        The copies' lesions are numbered on from one to the next, so that all are tested at once.
+        """
+        lesions = copies[0].with_rows(np.vstack([own.bits for own in copies]))
+        found = (
+            [sets + place * len(own.bits) for sets in finder.find(own, limit)]
+            for place, own in enumerate(copies)
+        )
         return sorted(
             clique
-            for sets in finder.find(lesions, limit)
+            for sets in map(np.concatenate, zip(*found, strict=True))
             for first in range(0, len(sets), _SETS_AT_ONCE)
             for clique in self._test(lesions, sets[first : first + _SETS_AT_ONCE])
             if clique.p <= limit
@@ -155,8 +163,6 @@ class Search:
         for position in reversed(range(sets.shape[1])):
             member_p[:, position] = member_tests(lesions, sets, position).mid_p
             passes = member_p[:, position] <= level
-            if not passes.any():
-                return ()
             sets, member_p = sets[passes], member_p[passes]
         p = coverage_tests(lesions, sets).exclusive
         return map(_Clique, p.tolist(), map(tuple, sets.tolist()), map(tuple, member_p))
@@ -169,21 +175,23 @@ class Search:
         found = np.searchsorted(_findings(cliques), p, side="right")
         # Counting also stops for a clique that has too many nulls ever to be significant.
         enough = np.minimum(_ENOUGH_NULLS, self.options.module_q * (total + 1) * found)
-        done = 0
+        done, threads = 0, self.tested.job.threads
         while done < total and (undecided := np.flatnonzero(nulls <= enough).max(initial=-1) + 1):
             batch = range(done, min(2 * done + 2, total))
             # Equal p-values may differ in their last digits, and must count as ties.
             limits = p[:undecided] * (1 + 1e-9)
-            null_p = thread_map(partial(self._null_p, finder, limits[-1]), batch, self.tested.job.threads)
+            step = min(_PERMUTATIONS_AT_ONCE, math.ceil(len(batch) / threads))
+            parts = (batch[first : first + step] for first in range(0, len(batch), step))
+            null_p = thread_map(partial(self._null_p, finder, limits[-1]), parts, threads)
             nulls[:undecided] += np.searchsorted(np.sort(np.concatenate(null_p)), limits, side="right")
             permutations[:undecided] += len(batch)
             done = batch.stop
         rate = nulls / permutations / found
         return np.clip(np.minimum.accumulate(rate[::-1])[::-1], p, 1)
 
-    def _null_p(self, finder: CliqueFinder, limit: float, permutation: int) -> NDArray[np.float64]:
-        lesions = self.tested.stratified.permuted(self.tested.job.random(permutation))
-        return _findings(self._cliques(finder, lesions, limit))
+    def _null_p(self, finder: CliqueFinder, limit: float, permutations: range) -> NDArray[np.float64]:
+        copies = [self.tested.stratified.permuted(self.tested.job.random(own)) for own in permutations]
+        return _findings(self._cliques(finder, copies, limit))
 
     def _distinct(self, cliques: list[_Clique]) -> list[int]:
         """The places of the cliques that add something to each stronger one that they share two lesions with.

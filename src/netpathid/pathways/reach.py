@@ -49,7 +49,7 @@ def propagate_sets(
         gene, row = np.divmod(places.astype(np.int32), block.shape[1])
         excess = block.ravel()[places] - generic[gene] * floors[own][row]
         # This scale suits the range of 16 bits.
-        effects[:, own] = block[kept] * (256 * sizes[own].astype(np.float32))
+        np.multiply(block[kept], 256 * sizes[own].astype(np.float32), out=effects[:, own])
         return sparse.csr_array((excess, (row, gene)), block.shape[::-1])
 
     return effects, sparse.vstack(thread_map(fill, range(0, sets, _BLOCK), threads), format="csr")

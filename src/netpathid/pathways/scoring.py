@@ -45,7 +45,8 @@ def place_sets(
         [(*names, len(genes)) for *names, genes in named], columns=["collection", "pathway", "listed"]
     )
     rows = np.repeat(np.arange(len(sets)), sets["listed"].to_numpy(np.int64))
-    columns = network.genes.get_indexer([gene for *_, genes in named for gene in genes])
+    column_of = {gene: column for column, gene in enumerate(network.genes.tolist())}
+    columns = np.array([column_of.get(gene, -1) for *_, genes in named for gene in genes], np.int64)
     found = columns >= 0
     members = sparse.csr_array(
         (np.ones(found.sum()), (rows[found], columns[found])), shape=(len(sets), len(network.genes))

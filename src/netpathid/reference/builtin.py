@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -45,11 +45,12 @@ def load_collections(names: Iterable[str] = ("hallmark", "reactome")) -> list[Ge
     return [GeneSets(name, _members(name)) for name in names]
 
 
-def _members(collection: str) -> dict[str, tuple[str, ...]]:
+@cache
+def _members(collection: str) -> Mapping[str, tuple[str, ...]]:
     if collection == CORE:
         return {str(name): tuple(sorted(rows["gene"])) for name, rows in _core().groupby("pathway")}
     sets = _load(collection)
-    return {name: tuple(genes.split()) for name, genes in zip(sets["set"], sets["genes"], strict=True)}
+    return {name: tuple(genes.split()) for name, genes in sets[["set", "genes"]].to_numpy()}
 
 
 def load_roles() -> pd.Series:
@@ -63,6 +64,7 @@ def load_established() -> pd.Series:
     return directions[directions != "none"]
 
 
+@cache
 def _core() -> pd.DataFrame:
     return pd.read_csv(FOLDER / "core.tsv", sep="\t", dtype=str)
 

@@ -13,6 +13,7 @@ from netpathid.inputs.checked import Inputs
 from netpathid.inputs.pathway_checks import check_pathway_inputs
 from netpathid.model.drivers import Drivers
 from netpathid.numerics.parallel import once
+from netpathid.peaks.cohort import likely_order
 from netpathid.reference.builtin import COLLECTIONS
 from netpathid.study.drivers import DRIVERS
 from netpathid.study.stage import Done, Job, Stage, Task, WithGroundwork
@@ -55,10 +56,16 @@ def _prepare(inputs: Inputs) -> Job[Pathways] | None:
         scorer = Scorer(inputs.network, inputs.collections, study.pathways, threads, weighted)
         return scorer, {"pathway_members": list_members(scorer), "network_edges": list_edges(scorer)}
 
+    def lay_groundwork(threads: int) -> None:
+        scorer, _ = propagate(threads)
+        first = next((own for own in cohorts if own.has_peaks), None)
+        if first and len((order := likely_order(first, study.peaks)).genes):
+            scorer.relocation(order)
+
     job, sets = partial(_test, propagate, study.run.seed), sum(len(own.members) for own in inputs.collections)
     # A lone cohort's large scorer is better made later: on all cores, and for its weighted genes alone.
     large = sets > _MANY_SETS or inputs.network.adjacency.nnz > _MANY_EDGES
-    return job if large and len(cohorts) == 1 else WithGroundwork(job, propagate)
+    return job if large and len(cohorts) == 1 else WithGroundwork(job, lay_groundwork)
 
 
 def _test(

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import pdist
 
 from netpathid.model.options.comparison import ComparisonOptions
 from netpathid.model.tables.comparison import CO_DISRUPTION, MAP_ORDER, MAP_TREES, PATHWAY_MAP
@@ -86,6 +84,10 @@ def _correlate(z: pd.DataFrame, options: ComparisonOptions) -> pd.DataFrame:
 
 def _cluster(rows: pd.DataFrame, axis: str) -> Parts:
     """The rows' order and tree. A missing cell counts as 0, the value of no evidence."""
+    # These are slow to import, and most studies have one cohort.
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import pdist
+
     order = np.arange(len(rows))
     if len(rows) > 1:
         tree = hierarchy.linkage(pdist(rows.fillna(0).to_numpy()), "complete")
