@@ -14,12 +14,22 @@ PEER_PACKAGES = ("gseapy", "scikit-network", "networkx", "pandas")
 RELEASE = os.environ.get("NETPATHID_RELEASE")
 
 # A child's peak memory starts at its parent's, so a small process stands between us and what is timed.
+# The system keeps only the largest process's peak. So while there are workers, Linux is asked for everyone's
+# memory, with shared pages divided among those who share them.
 _LAUNCHER = """
-import os, sys, time
-start = time.perf_counter()
-_, ending, usage = os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
+import contextlib, os, pathlib, sys, threading, time
+def watch():
+    while not time.sleep(1):
+        with contextlib.suppress(OSError, IndexError):
+            if workers := pathlib.Path(f"/proc/{child}/task/{child}/children").read_text().split():
+                maps = (pathlib.Path(f"/proc/{own}/smaps_rollup").read_text() for own in [child, *workers])
+                together.append(sum(int(text.split("Pss:")[1].split()[0]) for text in maps))
+start, together = time.perf_counter(), []
+child = os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:])
+threading.Thread(target=watch, daemon=True).start()
+_, ending, usage = os.wait4(child, 0)
 seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-print("\\n", os.waitstatus_to_exitcode(ending), seconds, cpu_seconds, usage.ru_maxrss)
+print("\\n", os.waitstatus_to_exitcode(ending), seconds, cpu_seconds, max([usage.ru_maxrss, *together]))
 """
 
 

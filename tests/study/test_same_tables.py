@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 
 import numpy as np
@@ -108,3 +109,16 @@ def test_every_stage_on_dask_and_merged(files, options, tmp_path):
     with distributed.LocalCluster(**layout) as cluster:
         results = netpathid.run_study(both, compare="stage", scheduler=cluster.scheduler_address, **options)
     assert_same(results, expected)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_forked_workers_write_the_files_of_one_thread(files, four_inputs, tmp_path):
+    """The command has a process to itself, and so forks whatever threads earlier tests have left."""
+    given = [*files, "--gene-sets", four_inputs / "sets.gmt", "--gistic-files"]
+    for threads in "13":
+        command = [sys.executable, "-m", "netpathid", "run", *given, "--threads", threads]
+        subprocess.run([*command, "--out", tmp_path / threads], check=True, capture_output=True)
+    one, three = (netpathid.load_results(tmp_path / name).manifest["checksums"] for name in "13")
+    # The page lists the options.
+    assert {name for name in one | three if one.get(name) != three.get(name)} <= {"report.html"}
+    assert {"findings.tsv", "exports/tables.xlsx", "figures/genome_C.svg"} <= one.keys()

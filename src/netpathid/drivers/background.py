@@ -11,6 +11,7 @@ from scipy.special import betainc, gammaln
 from netpathid.drivers.variants import IN_FRAME, MISSENSE, SILENT, SPLICE, distinct_panels, tally
 from netpathid.model.arrays import Floats
 from netpathid.model.cohort import Mutations
+from netpathid.model.labels import places
 from netpathid.numerics.false_discovery import SMALLEST_P
 
 # Each of these is the count of variants at which the data weigh as much as the prior.
@@ -104,7 +105,7 @@ def fit_background(mutations: Mutations, rates: pd.DataFrame) -> Background:
     named = [pd.Index(mutated.unique()), pd.Index(list(frozenset().union(*panels.values())))]
     named += [rates.index] if not panels or (panel < 0).any() else []
     names = pd.Index([], dtype=str).append([own.astype(str) for own in named]).unique().sort_values()
-    order = rates.index.get_indexer(names)
+    order = places(names, rates.index)
     genes = rates.reset_index(drop=True).reindex(order).set_axis(names)
     codons = genes["codons"].fillna(rates["codons"].median()).to_numpy()
     rate = genes["rate"].fillna(1).to_numpy()

@@ -7,6 +7,7 @@ import pandas as pd
 
 from netpathid.model.arrays import Floats, Integers
 from netpathid.model.cohort import Mutations
+from netpathid.model.labels import places
 
 SILENT, MISSENSE, IN_FRAME, SPLICE, NONSENSE, FRAMESHIFT = range(6)
 """The classes of variant. Those from `SPLICE` on are truncating."""
@@ -34,7 +35,7 @@ def classify(variants: pd.DataFrame) -> Integers:
 def locate(labels: pd.Series, index: pd.Index) -> Integers:
     """Where each label stands in the index."""
     coded = pd.Categorical(labels)
-    return index.get_indexer(coded.categories)[coded.codes]
+    return places(coded.categories, index)[coded.codes]
 
 
 def distinct_panels(mutations: Mutations) -> tuple[Integers, dict[str, frozenset[str]]]:

@@ -49,7 +49,7 @@ def explaining_sets(
         others = np.arange(len(test.sets) - len(p)) >= len(found)
         q = benjamini_hochberg(np.append(p.clip(SMALLEST_P), others))[: len(p)]
         good = np.flatnonzero(q <= most_q)
-        misleading = [bool(_MISLEADING.search(name)) for name in test.sets["pathway"][sets[good]]]
+        misleading = np.array([bool(_MISLEADING.search(name)) for name in test.sets["pathway"][sets[good]]])
         order = good[np.lexsort((-z[good], p[good], misleading))]
         passed = pd.Series(q[order], sets[order])
         finding = _best_story(test, loci, genes, passed)

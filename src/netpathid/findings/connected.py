@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from netpathid.findings.bearing import standing_out
 from netpathid.findings.listing import NETWORK, Finding
 from netpathid.model.arrays import Floats, Integers
+from netpathid.model.labels import places
 from netpathid.model.loci import COPY_NUMBER, MUTATIONS, SCORES, Loci
 from netpathid.model.network import Network
 
@@ -39,9 +40,9 @@ def connected_groups(
     scores, groups, links = search.groups(nodes["column"].to_numpy()[None])
     if not scores.any():
         return []
-    places, best = _like_places(nodes, network, loci, random), np.empty(0)
+    alike, best = _like_places(nodes, network, loci, random), np.empty(0)
     for _ in range(_BATCHES):
-        moved = np.hstack([own[random.integers(len(own), size=_BATCH)] for own in places])
+        moved = np.hstack([own[random.integers(len(own), size=_BATCH)] for own in alike])
         null_scores, null_groups, _ = search.groups(moved)
         best = np.append(best, null_scores[null_groups].reshape(_BATCH, -1).max(axis=1))
         beaten = (best >= scores.max()).sum()
@@ -78,14 +79,14 @@ def _like_places(
     """
     degrees = np.diff(network.adjacency.indptr)
     measured = loci.weights[loci.weights["data"] == MUTATIONS]
-    columns = network.genes.get_indexer(measured["gene"])
+    columns = places(measured["gene"], network.genes)
     strata, columns = measured["stratum"].to_numpy()[columns >= 0], columns[columns >= 0]
     if (order := loci.order) is not None:
-        line = network.genes.get_indexer(order.genes)
+        line = places(order.genes, network.genes)
         starts, ends, line = order.starts[line >= 0], order.ends[line >= 0], line[line >= 0]
         running, place_of = np.append(0, degrees[line].cumsum()), np.zeros(len(degrees), np.int64)
         place_of[line] = np.arange(len(line))
-    places = []
+    alike = []
     loci_rows = nodes.reset_index().drop_duplicates("locus")
     genes = np.split(nodes["column"].to_numpy(), loci_rows["index"].to_numpy()[1:])
     for own, data, stratum in zip(genes, loci_rows["data"], loci_rows["stratum"], strict=True):
@@ -99,8 +100,8 @@ def _like_places(
             runs = columns[strata == stratum, None]
             distance = np.abs(np.log(degrees[runs[:, 0]] / degrees[own]))
         wanted = min(len(runs), max(50, len(runs) // 40))
-        places.append(runs[np.argpartition(distance + random.random(len(runs)) / 100, wanted - 1)[:wanted]])
-    return places
+        alike.append(runs[np.argpartition(distance + random.random(len(runs)) / 100, wanted - 1)[:wanted]])
+    return alike
 
 
 class _Search:
@@ -109,8 +110,8 @@ class _Search:
     def __init__(self, nodes: pd.DataFrame, network: Network, loci: Loci) -> None:
         self._adjacency, self._degrees = network.adjacency, np.diff(network.adjacency.indptr)
         self._ranks, self._loci = nodes["rank"].to_numpy(), pd.factorize(nodes["locus"])[0]
-        places = -1 if loci.order is None else loci.order.genes.get_indexer(network.genes)
-        self._places = np.where(np.less(places, 0), -_NEARBY * np.arange(1, len(network.genes) + 1), places)
+        in_order = places(network.genes, [] if loci.order is None else loci.order.genes)
+        self._places = np.where(in_order < 0, -_NEARBY * np.arange(1, len(network.genes) + 1), in_order)
 
     def groups(self, placed: Integers) -> tuple[Floats, Integers, Floats]:
         """Each group's score, each node's group and the sum of its links, given each placement's genes."""

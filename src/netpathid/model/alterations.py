@@ -214,7 +214,12 @@ class Alterations:
 def known_hits(roles: pd.Series) -> list[Hit]:
     """The alterations that fit each gene's role: no loss of an oncogene, and no gain of a suppressor."""
     unfit = {("oncogene", "loss"), ("suppressor", "gain")}
-    return [(str(gene), kind) for gene, role in roles.items() for kind in KINDS if (role, kind) not in unfit]
+    return [
+        (gene, kind)
+        for gene, role in zip(roles.index.tolist(), roles.tolist(), strict=True)
+        for kind in KINDS
+        if (role, kind) not in unfit
+    ]
 
 
 def hits_in(table: pd.DataFrame) -> list[Hit]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -30,7 +31,7 @@ class Drivers:
     roles: pd.Series
     evidence: tuple[Evidence, ...]
 
-    @property
+    @cached_property
     def called(self) -> pd.DataFrame:
         return self.table[self.table["driver"]]
 

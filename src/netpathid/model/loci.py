@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from netpathid.model.gene_order import GeneOrder
+from netpathid.model.labels import among
 from netpathid.model.tables.pathways import LOCI, SEEDS
 
 COPY_NUMBER, MUTATIONS, SCORES = "copy number", "mutations", "scores"
@@ -61,7 +62,7 @@ class Loci:
 
     def without(self, names: Collection[str]) -> Loci:
         """The same with some loci taken away."""
-        weights, regions = (rows[~rows["locus"].isin(names)] for rows in (self.weights, self.regions))
+        weights, regions = (rows[~among(rows["locus"], names)] for rows in (self.weights, self.regions))
         return replace(self, weights=weights, regions=regions)
 
     def tables(self) -> dict[str, pd.DataFrame]:

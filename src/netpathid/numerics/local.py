@@ -16,7 +16,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -27,35 +27,45 @@ _inherited: list[Callable[[], Any]] = []
 """In a copy, the jobs."""
 
 
-def can_fork() -> bool:
-    """Not beside other threads, as in a notebook: a lock that one of them held would never be released."""
-    alone = threading.active_count() == 1 and not multiprocessing.current_process().daemon
-    return sys.platform == "linux" and alone
-
-
 @contextmanager
 def started(
-    job: Callable[[Item], Result], items: Sequence[Item], cores: int, fork: bool = True
+    job: Callable[[Item], Result], items: Sequence[Item], *, processes: int, threads: int
 ) -> Iterator[list[Future[Result]]]:
-    """Each item's job, begun in order. A job must return all that it makes: other changes may be lost."""
-    jobs, count = [partial(job, item) for item in items], max(1, min(cores, len(items)))
-    pool: Executor
-    if fork and count > 1 and can_fork():
-        pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _inherit, (jobs,))
+    """Each item's job, begun in order on so many processes, or else on so many threads.
+
+    A job must return all that it makes, since its changes to other objects may be lost.
+    """
+    jobs = [partial(job, item) for item in items]
+    if pool := _copies(jobs, min(processes, len(jobs))):
         jobs = [partial(_run_inherited, place) for place in range(len(jobs))]
-    else:
-        pool = ThreadPoolExecutor(count)
+    pool = pool or ThreadPoolExecutor(threads)
     try:
-        with warnings.catch_warnings():
-            # Python also counts the idle threads of Arrow and OpenBLAS, which both prepare for a fork.
-            warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
-            futures = [pool.submit(own) for own in jobs]
-        yield futures
+        yield _submit(pool, jobs)
         pool.shutdown()
     except BrokenProcessPool:
         raise MemoryError("a worker was killed, most likely for want of memory") from None
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _copies(jobs: Sequence[Callable[[], Any]], count: int) -> Executor | None:
+    """None beside other threads, as in a notebook: a lock that one of them held would never be released."""
+    alone = threading.active_count() == 1 and not multiprocessing.current_process().daemon
+    if count > 1 and alone and sys.platform == "linux":
+        # Some containers have no semaphores.
+        with suppress(OSError, NotImplementedError):
+            return ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _inherit, (jobs,))
+    return None
+
+
+def _submit(pool: Executor, jobs: Sequence[Callable[[], Result]]) -> list[Future[Result]]:
+    with warnings.catch_warnings():
+        # Python also counts the idle threads of Arrow and OpenBLAS, which both prepare for a fork.
+        warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
+        try:
+            return [pool.submit(job) for job in jobs]
+        except OSError as error:
+            raise MemoryError(f"no worker could be started ({error})") from None
 
 
 def _inherit(jobs: Sequence[Callable[[], Any]]) -> None:

@@ -50,13 +50,14 @@ class Workers:
         self.progress(step, 0, len(items))
         if self.cluster and not local:
             return self._gather(step, [self.cluster.submit(job, item) for item in items])
-        with started(job, items, self.threads) as futures:
+        with started(job, items, processes=self.threads, threads=self.threads) as futures:
             return self._gather(step, futures)
 
     def read(self, step: str, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """The same for jobs that read this machine's files. They bring much back, so a few are not forked."""
         self.progress(step, 0, len(items))
-        with started(job, items, self.threads, fork=len(items) > _FEW_READERS) as futures:
+        processes = self.threads if len(items) > _FEW_READERS else 1
+        with started(job, items, processes=processes, threads=self.threads) as futures:
             return self._gather(step, futures)
 
     def _gather(self, step: str, futures: Sequence[Future[Result]]) -> list[Result]:
@@ -77,7 +78,7 @@ class Workers:
             for job in jobs:
                 job(self.threads)
             jobs = []
-        with started(lambda job: job(self.threads - 1), jobs, cores=1) as self._background:
+        with started(lambda job: job(self.threads - 1), jobs, processes=1, threads=1) as self._background:
             yield
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from netpathid.model.audit import Audit
 from netpathid.model.drivers import Drivers
 from netpathid.model.evidence import Evidence
+from netpathid.model.labels import among
 from netpathid.model.loci import SCORES, Loci
 from netpathid.model.tables import pathways as tables
 from netpathid.pathways.analysis import analyse_cohort
@@ -81,8 +82,6 @@ def _carriers(name: str, evidence: Sequence[Evidence], audit: Audit) -> pd.DataF
         audit.record(name, "patient", partly, "left out of patient_scores.tsv", reason)
     parts = []
     for kind, rows in ((kind, kind.carriers) for kind in kinds if kind.carriers is not None):
-        own = rows.loc[
-            rows["locus"].isin(kind.loci.weighted["locus"].unique()), ["locus", "patient", "amount"]
-        ]
+        own = rows.loc[among(rows["locus"], kind.loci.weighted["locus"]), ["locus", "patient", "amount"]]
         parts.append(own.assign(patient=pd.Categorical(own["patient"]).set_categories(patients)))
     return pd.concat(parts, ignore_index=True).dropna(subset="patient")

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from netpathid.model.arrays import Floats
 from netpathid.model.drivers import Drivers
+from netpathid.model.labels import places
 from netpathid.model.loci import Loci
 from netpathid.pathways.scoring import Scorer
 
@@ -20,13 +21,13 @@ def describe_genes(scorer: Scorer, loci: Loci, spread: Floats, drivers: Drivers)
     """The rows of `genes.tsv`, given the propagated score of each gene of the network."""
     network = scorer.network.genes
     genes = network.union(loci.by_gene.index)
-    on_network = genes.get_indexer(network)
+    on_network = places(network, genes)
     weights = np.zeros(len(genes))
-    weights[genes.get_indexer(loci.by_gene.index)] = loci.by_gene
+    weights[places(loci.by_gene.index, genes)] = loci.by_gene
     # A gene off the network is a node without edges, which keeps 1 - α of its weight.
     scores = (1 - scorer.options.alpha) * weights
     scores[on_network] = spread
-    top = np.concatenate([genes.get_indexer(kind.genes.index[:_TOP_ALTERED]) for kind in drivers.evidence])
+    top = np.concatenate([places(kind.genes.index[:_TOP_ALTERED], genes) for kind in drivers.evidence])
     return (
         _alterations(drivers)
         .reindex(genes)

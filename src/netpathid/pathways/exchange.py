@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from netpathid.model.arrays import Floats, Integers
+from netpathid.model.labels import places
 from netpathid.numerics.strata import stratify
 from netpathid.pathways.convolution import Tails, Terms, sum_tails
 
@@ -33,12 +34,12 @@ def exchange_test(
     left_out
         For each set, the locus to leave out of `p_without`.
     """
-    levels, columns = _grade(genes["evidence"].to_numpy()), degrees.index.get_indexer(genes["gene"])
+    levels, columns = _grade(genes["evidence"].to_numpy()), places(genes["gene"], degrees.index)
     row_of = np.full(len(degrees) + 1, -1)
     row_of[columns] = np.arange(len(columns))
     starts, rows, weights = _weigh(reach, row_of)
     # A set has a gene once at most.
-    dropped = np.flatnonzero(rows == np.repeat(_rows_of(genes["locus"], left_out), np.diff(starts)))
+    dropped = np.flatnonzero(rows == np.repeat(places(left_out, genes["locus"]), np.diff(starts)))
     last = np.full(reach.shape[0], -1)
     last[np.searchsorted(starts, dropped, side="right") - 1] = dropped
     observed = levels[rows]
@@ -64,12 +65,6 @@ def _weigh(reach: sparse.csr_array, row_of: Integers) -> tuple[Integers, Integer
     )
     weights.eliminate_zeros()
     return weights.indptr, row_of[weights.indices], weights.data.astype(np.int64)
-
-
-def _rows_of(loci: pd.Series, wanted: pd.Series) -> Integers:
-    """The row of each wanted locus, or -1. Few are wanted, so a search is quicker than an index."""
-    rows = np.flatnonzero(loci.isin(wanted.unique()))
-    return np.append(rows, -1)[pd.Index(loci.iloc[rows]).get_indexer(wanted)]
 
 
 def _grade(evidence: Floats) -> Integers:

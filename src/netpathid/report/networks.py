@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from netpathid.model.labels import among
 from netpathid.model.results import Results
 from netpathid.report.lookup import (
     SET,
@@ -54,7 +55,7 @@ def find_neighbourhood(
     names = [choose(tests, "cohort", name) for name in wanted]
     members = split(rows(results, "pathway_members", collection=collection, pathway=pathway)["genes"].iloc[0])
     genes = results.genes[results.genes["cohort"].isin(names)]
-    edges = edges_among(results, {*members, *genes["gene"][genes["top_altered"]]})
+    edges = edges_among(results, {*members, *genes["gene"][genes["top_altered"]].tolist()})
     edges = edges[edges["gene_a"].isin(members) | edges["gene_b"].isin(members)]
     neighbours = sorted({*edges["gene_a"], *edges["gene_b"]} - set(members))
     shown = genes[genes["gene"].isin([*members, *neighbours])]
@@ -65,8 +66,7 @@ def find_neighbourhood(
 
 def edges_among(results: Results, genes: Collection[str]) -> pd.DataFrame:
     edges = rows(results, "network_edges")
-    edges = edges[edges["gene_a"].isin(genes)]
-    return edges[edges["gene_b"].isin(genes)]
+    return edges[among(edges["gene_a"], genes) & among(edges["gene_b"], genes)]
 
 
 def chosen_pathways(results: Results) -> pd.DataFrame:

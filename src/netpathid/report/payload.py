@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 
 from netpathid.model.alterations import Alterations, hits_in
 from netpathid.model.gene_names import APPROVED, STABLE_ID
+from netpathid.model.labels import among
 from netpathid.model.results import Results
 from netpathid.model.tables.catalogue import TABLES
 from netpathid.reference.builtin import load_genome, load_names
@@ -98,7 +99,7 @@ def left_out(results: Results) -> pd.DataFrame:
         cohort=audit["input"].where(step, ""),
         input=audit["input"].mask(step | outcome, ""),
         reason=audit["reason"].mask(outcome, "no outcome, as " + audit["reason"]),
-    )[outcome | (audit["kind"].isin(["sample", "patient"]) & ~audit["sample"].isin(unused["sample"]))]
+    )[outcome | (audit["kind"].isin(["sample", "patient"]) & ~among(audit["sample"], unused["sample"]))]
     both = pd.concat([unused, audit[columns]])
     # What follows a colon or a bracket is the sample's own, such as its number of segments.
     cause = both["reason"].str.replace(r"( \(|:).*", "", regex=True)

@@ -10,6 +10,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from netpathid.io.file_names import file_name
 from netpathid.model.arrays import Integers
 from netpathid.model.results import Results
@@ -176,7 +178,7 @@ def _of_cohort(results: Results, cohort: str, most: int) -> Iterator[Picture]:
             yield Picture(kind, cohort, "", lay_out(results, cohort))
     for column in rows(results, "contrasts")["column"].unique():
         yield Picture("contrasts", cohort, column, forest.contrasts(results, column, cohort))
-    codons = _grouped(results, "codons", "gene")
+    codons = _grouped(rows(results, "codons"), "gene")
     genes = sorted(codons, key=lambda gene: -sum(row.n_altered for row in codons[gene]))
     for number, gene in enumerate(genes[: 3 * most]):
         yield Picture("lollipop", cohort, gene, findings.lollipop_of(codons[gene]), number < MOST_SAVED)
@@ -191,7 +193,7 @@ def _of_findings(results: Results, cohort: str, most: int, edges: list[list[str]
         yield Picture("oncoplot", cohort, "", plots.draw())
         for name in list(plots.findings)[:most]:
             yield Picture("oncoplot", cohort, name, plots.draw(name), saved=False)
-    hits = _grouped(results, "finding_genes", "finding")
+    hits = _grouped(rows(results, "finding_genes"), "finding")
     for row in records(rows(results, "findings"))[:most]:
         genes = {hit.gene for hit in hits[row.finding]}
         if len(genes) > 2 and (own := [edge for edge in edges if genes.issuperset(edge)]):
@@ -202,18 +204,19 @@ def _of_findings(results: Results, cohort: str, most: int, edges: list[list[str]
 def _of_outcomes(results: Results, cohort: str, most: int) -> Iterator[Picture]:
     if "association_curves" in results:
         tests, (endpoint,) = results.survival_associations, records(results.survival_endpoints)
-        curves = _grouped(results, "association_curves", "kind", "name")
-        drawn = [
-            test for test in records(tests.sort_values(["p", "name"])) if (test.kind, test.name) in curves
-        ]
-        for number, test in enumerate(drawn[:most]):
+        steps = results.association_curves
+        drawn = records(
+            tests.merge(steps[["kind", "name"]].drop_duplicates()).sort_values(["p", "name"]).head(most)
+        )
+        curves = _grouped(steps[steps["name"].isin([test.name for test in drawn])], "kind", "name")
+        for number, test in enumerate(drawn):
             scene = survival.outcome_curves_of(test, endpoint, curves[test.kind, test.name])
             saved = number < MOST_SAVED and test.q <= forest.CALLED
             yield Picture("outcome_curves", cohort, f"{test.kind} {test.name}", scene, saved)
 
 
-def _grouped(results: Results, table: str, *columns: str) -> dict[Any, list[Any]]:
+def _grouped(table: pd.DataFrame, *columns: str) -> dict[Any, list[Any]]:
     groups, key = defaultdict(list), attrgetter(*columns)
-    for row in records(rows(results, table)):
+    for row in records(table):
         groups[key(row)].append(row)
     return groups

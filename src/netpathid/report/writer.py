@@ -11,7 +11,7 @@ from typing import Any
 
 from netpathid.model.results import Results
 from netpathid.model.tables import study
-from netpathid.numerics.local import can_fork, started
+from netpathid.numerics.local import started
 from netpathid.report.page import Shown, describe_page, pack_tables, render_page, show_pictures
 from netpathid.report.pictures import Picture, drawings, save_pictures
 from netpathid.report.privacy import anonymise, without_folders
@@ -37,7 +37,7 @@ def write_report(results: Results, folder: Path, cores: int = 1) -> None:
         ),
     ]
     # Matplotlib is not safe on several threads.
-    with started(call, parts, cores if can_fork() else 1) as futures:
+    with started(call, parts, processes=cores, threads=1) as futures:
         try:
             tables, _, _, about, *shown = (future.result() for future in futures)
         finally:
