@@ -104,3 +104,12 @@ def test_scores(tmp_path, names, text, expected):
 def test_faults_are_named(tmp_path, names, read, text, message):
     with pytest.raises(InputError, match=message):
         read(typed(tmp_path / "m.tsv", text), names, Audit())
+
+
+def test_numbers_of_copies_do_not_pass_for_amplifications(names):
+    genes = ["TP53", "EGFR", "PTEN", "RB1", "MYC", "KRAS", "NF1", "APC", "CDK4", "MDM2"]
+    copies = pd.DataFrame({"a": 2, "b": 2, "c": [1, 0] + [2] * 8}, pd.Index(genes, name="gene"))
+    with pytest.raises(InputError, match="numbers of copies"):
+        read_gene_calls(copies, names, Audit())
+    assert read_gene_calls(copies - 2, names, Audit()).loc["EGFR", "c"] == -2
+    assert read_gene_calls(copies.tail(3), names, Audit()).eq(2).all(axis=None)

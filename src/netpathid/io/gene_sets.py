@@ -185,6 +185,9 @@ def _read_gmt(source: TableSource, names: GeneNames, audit: Audit) -> Listing:
         limits.GENE_SETS.check(len(rows), place)
         limits.SET_MEMBERS.check(size := size + len(fields[2:]), place)
     first_gene = 2 if _has_descriptions(rows, names) else 1
+    if first_gene == 1 and _end_in_names(rows, names):
+        problem = "its lines start with genes and end in other words, so the sets' names may come last"
+        raise InputError(problem, place, remedy="Start each line with the set's name and a description.")
     noted = _end_in_notes(rows, names)
     if noted:
         audit.record(source_name(source), "column", ["the last"], "dropped", "it holds counts or notes")
@@ -201,6 +204,13 @@ def _read_gmt(source: TableSource, names: GeneNames, audit: Audit) -> Listing:
     if first_gene == 1 and all(len(fields) < 3 for fields in rows):
         return _joined(listing)
     return listing
+
+
+def _end_in_names(rows: list[list[str]], names: GeneNames) -> bool:
+    """A set may be named after a gene, as a regulator's targets are, but then it ends in genes too."""
+    ends = [fields[2].rpartition("\t")[2] for fields in rows if len(fields) > 2]
+    worded = bool(ends) and not any(map(is_number, ends)) and not names.known(ends).any()
+    return worded and len(rows) > 1 and names.resemblance(fields[0] for fields in rows) > 0.8
 
 
 def _end_in_notes(rows: list[list[str]], names: GeneNames) -> bool:

@@ -32,6 +32,8 @@ from netpathid.model.gene_names import GeneNames, mostly
 
 CALLS = (-2, -1.5, -1, 0, 1, 2)
 CALL = Column("call", ["value", "alteration", "call", "cna", "gistic"], "number")
+# A cohort may have been chosen for its amplification of fewer genes.
+_MANY_GENES = 10
 
 
 def read_gene_calls(source: TableSource, names: GeneNames, audit: Audit) -> pd.DataFrame:
@@ -45,6 +47,9 @@ def read_gene_calls(source: TableSource, names: GeneNames, audit: Audit) -> pd.D
         matrix = read_matrix(table, names.resemblance, audit, np.float32)
     remedy = "Give GISTIC2's all_thresholded.by_genes.txt, cBioPortal's data_cna.txt, or segments."
     values = _checked(matrix, CALLS, "a copy-number call from -2 to 2", table, remedy)
+    if len(values) >= _MANY_GENES and not (values < 0).any() and (values == 2).sum() > (values < 2).sum():
+        problem = "most values are 2 and none is negative, so these are numbers of copies and not calls"
+        raise table.error(problem, remedy=remedy)
     # cBioPortal's -1.5 is a deep deletion of part of the gene.
     np.floor(values, out=values)
     genes = match_rows(matrix.labels, names, audit, table.name)
