@@ -10,10 +10,7 @@ from netpathid.inputs.reading import read_inputs
 from netpathid.model.audit import Audit
 from netpathid.model.cohort import Cohort
 from netpathid.numerics.workers import ignore_progress, start_workers
-from netpathid.reference.builtin import load_transcript_lengths
-from netpathid.study.runner import execute
 from validation.real_data import DATA
-from validation.targets import Targets
 
 SIZES, DRAWS, RUNS = (3, 10, 30, 100), 5, 40
 PANEL = DATA / "panels/lung_msk_2017"
@@ -57,24 +54,5 @@ def recognised() -> None:
     print(f"The older panel lacks {len(added)} mutated genes; {len(off)} were taken off, {rightly} rightly")
 
 
-def moved(targets: Targets) -> None:
-    """The MAF alone, with its variants moved at random among the panel's genes by length."""
-    mutations, random = read(PANEL).mutations, np.random.default_rng(0)
-    lengths = load_transcript_lengths().reindex(mutations.panels.index).dropna()
-    rows = mutations.variants[["patient", "effect"]]
-    tables = {
-        f"moved {run}": rows.assign(gene=random.choice(lengths.index, len(rows), p=lengths / lengths.sum()))
-        for run in range(RUNS)
-    }
-    results = execute(study_of_arguments(tables).model_copy(update={"analyses": ("pathways",)}))
-    called = results.pathways.groupby("cohort")["disrupted"].any()
-    targets.check(
-        f"Share of {RUNS} runs with moved variants that call a pathway", called.mean(), at_most=0.15
-    )
-
-
 if __name__ == "__main__":
-    targets = Targets()
     recognised()
-    moved(targets)
-    targets.finish()

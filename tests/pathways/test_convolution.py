@@ -29,6 +29,16 @@ def test_tails_and_moments_equal_a_count_of_all_outcomes(seed, count):
     assert tails.z[0] * deviation == pytest.approx(seen.sum() - weights @ totals, abs=1e-6)
 
 
+def test_terms_of_a_few_kinds_give_what_each_would_alone():
+    random = np.random.default_rng(0)
+    chances, values = random.dirichlet(np.ones(7), 3), np.sort(random.integers(0, 9, (2, 7)))
+    chance_rows, value_rows, observed = (random.integers(0, most, 40) for most in (3, 2, 7))
+    starts, last, own = [0, 15, 40], [3, -1], np.arange(40)
+    shared = sum_tails(Terms(starts, chance_rows, value_rows, observed, last), chances, values)
+    apart = sum_tails(Terms(starts, own, own, observed, last), chances[chance_rows], values[value_rows])
+    np.testing.assert_allclose(shared, apart, rtol=1e-12)
+
+
 def test_the_far_tail_keeps_its_precision_and_a_set_without_terms_has_p_one():
     zeros = np.zeros(50, int)
     terms = Terms([0, 0, 50], zeros, zeros, zeros + 1, [-1, -1])

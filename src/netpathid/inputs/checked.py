@@ -49,7 +49,8 @@ class Inputs:
     @property
     def with_evidence(self) -> list[Cohort]:
         """The cohorts that can be tested for pathways."""
-        return [own for own in self.cohorts.values() if own.has_evidence or own in self.scored_by_expression]
+        scored = self.scored_by_expression
+        return [own for own in self.cohorts.values() if own.has_evidence or own in scored]
 
     @property
     def names(self) -> GeneNames:

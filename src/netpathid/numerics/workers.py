@@ -50,13 +50,17 @@ class Workers:
         self.progress(step, 0, len(items))
         if self.cluster and not local:
             return self._gather(step, [self.cluster.submit(job, item) for item in items])
-        with started(job, items, processes=self.threads, threads=self.threads) as futures:
-            return self._gather(step, futures)
+        # Beside a cluster, a local job's values stay in this process for the next one.
+        return self._here(step, job, items, processes=1 if self.cluster else self.threads)
 
     def read(self, step: str, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """The same for jobs that read this machine's files. They bring much back, so a few are not forked."""
         self.progress(step, 0, len(items))
-        processes = self.threads if len(items) > _FEW_READERS else 1
+        return self._here(step, job, items, processes=self.threads if len(items) > _FEW_READERS else 1)
+
+    def _here(
+        self, step: str, job: Callable[[Item], Result], items: Sequence[Item], processes: int
+    ) -> list[Result]:
         with started(job, items, processes=processes, threads=self.threads) as futures:
             return self._gather(step, futures)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
+from netpathid.contrasts.labels import BETWEEN_COHORTS
 from netpathid.io.destination import destination
 from netpathid.io.manifest import restore_study
 from netpathid.io.merging import check_alike, merge_manifests
@@ -58,7 +59,7 @@ def _merge(parts: Mapping[Path, Results]) -> Results:
         for name in part.keys() - _WHOLE_JOB:
             table, owner = part[name], TABLES[name].owner
             # The rows between a job's cohorts are made anew, among all the cohorts.
-            table = table[table["column"] != "cohort"] if name == "contrasts" else table
+            table = table[table["column"] != BETWEEN_COHORTS] if name == "contrasts" else table
             for cohort in part.cohorts:
                 rows.add(cohort, {name: table[table[owner] == cohort] if owner else table})
     for step in with_needs(asked_for(study.analyses or ANALYSES)):
