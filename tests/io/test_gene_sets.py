@@ -62,7 +62,7 @@ def test_too_many_sets_are_refused(tmp_path, names):
 
 
 def test_sets_may_be_named_after_genes_but_not_at_the_end_of_the_line(tmp_path, names):
-    targets = typed(tmp_path / "s.gmt", "TP53  MDM2  CDKN1A\nMYC  CDK4  NPM1")
+    targets = typed(tmp_path / "s.gmt", "TP53  MDM2  CDKN1A  curated\nMYC  CDK4  NPM1  curated")
     assert read_gene_sets(targets, names, Audit()).members["MYC"] == ("CDK4", "NPM1")
     backwards = typed(tmp_path / "r.gmt", "TP53  MDM2  CDKN1A  na  arrest\nMYC  CDK4  NPM1  na  growth")
     with pytest.raises(InputError, match="names may come last"):

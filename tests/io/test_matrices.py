@@ -112,4 +112,6 @@ def test_numbers_of_copies_do_not_pass_for_amplifications(names):
     with pytest.raises(InputError, match="numbers of copies"):
         read_gene_calls(copies, names, Audit())
     assert read_gene_calls(copies - 2, names, Audit()).loc["EGFR", "c"] == -2
-    assert read_gene_calls(copies.tail(3), names, Audit()).eq(2).all(axis=None)
+    listed = copies[["a", "b"]].reset_index().melt("gene", var_name="sample")
+    for amplified in (copies.tail(3), copies[["a"]], listed):
+        assert read_gene_calls(amplified, names, Audit()).eq(2).all(axis=None)

@@ -1,5 +1,6 @@
 import copy
 import errno
+import io
 import re
 import shutil
 from pathlib import Path
@@ -18,7 +19,7 @@ from netpathid.io.staging import files_below
 from netpathid.model.tables.study import NOTES
 from netpathid.report import workbook
 from netpathid.report.exports import finding_graph
-from netpathid.report.pictures import drawings, save_pictures
+from netpathid.report.pictures import drawings, picture_files
 from netpathid.report.writer import write_report
 
 
@@ -41,13 +42,12 @@ def test_file_names_are_safe(folder):
     assert "figures/genome_B.svg" in names
 
 
-def test_other_formats_are_written_on_request_and_are_repeatable(results, tmp_path):
+def test_other_formats_are_written_on_request_and_are_repeatable(results):
     pictures = [own for draw in drawings(results) for own in draw() if own.name == "genome_B"]
-    for name in "ab":
-        save_pictures(pictures, tmp_path / name, ("png", "pdf"))
-    assert sorted(contents(tmp_path / "a")) == ["genome_B.pdf", "genome_B.png", "genome_B.svg"]
-    assert contents(tmp_path / "a") == contents(tmp_path / "b")
-    with Image.open(tmp_path / "a" / "genome_B.png") as picture:
+    files = dict(picture_files(pictures, ("png", "pdf")))
+    assert sorted(files) == ["genome_B.pdf", "genome_B.png", "genome_B.svg"]
+    assert files == dict(picture_files(pictures, ("png", "pdf")))
+    with Image.open(io.BytesIO(files["genome_B.png"])) as picture:
         assert picture.width / 300 * 25.4 == pytest.approx(183, abs=0.5)
 
 
@@ -158,7 +158,7 @@ def test_the_workbook_says_what_it_cannot_hold(results, tmp_path):
         "notes": NOTES.from_rows([("note", "a", text) for text in texts]),
         "audit": pd.DataFrame({"item": ["x"] * (workbook.CELLS + 1)}),
     }
-    workbook.write_workbook(netpathid.Results(tables, results.manifest), tmp_path / "book.xlsx")
+    (tmp_path / "book.xlsx").write_bytes(workbook.workbook_bytes(netpathid.Results(tables, results.manifest)))
     book = openpyxl.load_workbook(tmp_path / "book.xlsx")
     long, *others = (cell.value for cell in book["notes"]["C"][1:])
     assert len(long) == 32_767 and "cut here" in long
@@ -170,7 +170,7 @@ def test_a_large_workbook_keeps_the_answer_and_the_calls(results, tmp_path, monk
     monkeypatch.setattr(workbook, "CELLS", results.drivers.size * 2 + 1000)
     monkeypatch.setattr(workbook, "CELLS_PER_COHORT", 0)
     tables = {name: results[name] for name in ("genes", "pathways", "drivers")}
-    workbook.write_workbook(netpathid.Results(tables, results.manifest), tmp_path / "book.xlsx")
+    (tmp_path / "book.xlsx").write_bytes(workbook.workbook_bytes(netpathid.Results(tables, results.manifest)))
     sheets = pd.read_excel(tmp_path / "book.xlsx", None, engine="openpyxl")
     assert len(sheets["drivers"]) == len(results.drivers) and sheets["genes"].empty
     assert len(sheets["pathways"]) == results.pathways["disrupted"].sum() > 0

@@ -63,7 +63,7 @@ def progress_bars() -> Iterator[Progress]:
         if not total:
             return
         if step not in tasks:
-            tasks[step] = bars.add_task(step)
+            tasks[step] = bars.add_task(step, total=total)
         if done == 0:
             bars.reset(tasks[step])
         bars.update(tasks[step], completed=done, total=total, refresh=True)

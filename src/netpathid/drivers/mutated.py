@@ -69,9 +69,7 @@ def score_genes(background: Background, roles: pd.Series) -> pd.DataFrame:
     factor, dispersion = _silent_excess(background, known)
     splices, truncations = background.total(SPLICE), background.total(SPLICE, NONSENSE, FRAMESHIFT)
     share = (splices.sum() + 1) / (truncations.sum() + 4)
-    splice = replace(
-        background.truncating, observed=splices * oncogene, expected=background.truncating.expected * share
-    )
+    splice = replace(background.truncating, observed=splices, expected=background.truncating.expected * share)
 
     def excess(counts: Counts) -> Floats:
         return upper_tail(counts.observed, counts.expected * factor, counts.dispersion + dispersion)
@@ -81,7 +79,7 @@ def score_genes(background: Background, roles: pd.Series) -> pd.DataFrame:
         {
             "missense": excess(background.missense),
             "truncating": np.where(oncogene, 1, excess(background.truncating)),
-            "splice": np.minimum(100 * excess(splice), 1),
+            "splice": np.where(oncogene, np.minimum(100 * excess(splice), 1), 1),
             "spot": spot,
             "truncating_spot": np.where(oncogene, 1, np.minimum(3 * truncating_spot, 1)),
         },

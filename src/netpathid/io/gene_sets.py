@@ -207,10 +207,10 @@ def _read_gmt(source: TableSource, names: GeneNames, audit: Audit) -> Listing:
 
 
 def _end_in_names(rows: list[list[str]], names: GeneNames) -> bool:
-    """A set may be named after a gene, as a regulator's targets are, but then it ends in genes too."""
+    """A set may be named after a gene, as a regulator's targets are, but its line then ends in no name."""
     ends = [fields[2].rpartition("\t")[2] for fields in rows if len(fields) > 2]
-    worded = bool(ends) and not any(map(is_number, ends)) and not names.known(ends).any()
-    return worded and len(rows) > 1 and names.resemblance(fields[0] for fields in rows) > 0.8
+    named = 1 < len(ends) == len(set(ends)) and not any(map(is_number, ends)) and not names.known(ends).any()
+    return named and names.resemblance(fields[0] for fields in rows) > 0.8
 
 
 def _end_in_notes(rows: list[list[str]], names: GeneNames) -> bool:

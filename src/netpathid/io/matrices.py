@@ -32,14 +32,13 @@ from netpathid.model.gene_names import GeneNames, mostly
 
 CALLS = (-2, -1.5, -1, 0, 1, 2)
 CALL = Column("call", ["value", "alteration", "call", "cna", "gistic"], "number")
-# A cohort may have been chosen for its amplification of fewer genes.
 _MANY_GENES = 10
 
 
 def read_gene_calls(source: TableSource, names: GeneNames, audit: Audit) -> pd.DataFrame:
     """Read GISTIC2's or cBioPortal's calls from -2 to 2, as genes by samples; NaN where not assayed."""
     table = open_table(source, header=True)
-    if table.has(SAMPLE, GENE, CALL):
+    if listed := table.has(SAMPLE, GENE, CALL):
         matrix = _read_listed_calls(table, names, audit)
     elif lists_lesions(table) and holds_words(table):
         raise table.error("its cells are words, not calls from -2 to 2", remedy="Give it as --alterations.")
@@ -47,7 +46,7 @@ def read_gene_calls(source: TableSource, names: GeneNames, audit: Audit) -> pd.D
         matrix = read_matrix(table, names.resemblance, audit, np.float32)
     remedy = "Give GISTIC2's all_thresholded.by_genes.txt, cBioPortal's data_cna.txt, or segments."
     values = _checked(matrix, CALLS, "a copy-number call from -2 to 2", table, remedy)
-    if len(values) >= _MANY_GENES and not (values < 0).any() and (values == 2).sum() > (values < 2).sum():
+    if not listed and _are_copies(values):
         problem = "most values are 2 and none is negative, so these are numbers of copies and not calls"
         raise table.error(problem, remedy=remedy)
     # cBioPortal's -1.5 is a deep deletion of part of the gene.
@@ -55,6 +54,12 @@ def read_gene_calls(source: TableSource, names: GeneNames, audit: Audit) -> pd.D
     genes = match_rows(matrix.labels, names, audit, table.name)
     values, index = one_row_per_gene(values, genes, _magnitude, "the most altered", audit, table.name)
     return measured_samples(values, index, matrix.samples, table, audit)
+
+
+def _are_copies(values: np.ndarray) -> bool:
+    """A few genes, or one tumour's, may have been chosen for being amplified."""
+    broad = len(values) >= _MANY_GENES and values.shape[1] > 1
+    return broad and not (values < 0).any() and (values == 2).sum() > (values < 2).sum()
 
 
 def _read_listed_calls(table: Table, names: GeneNames, audit: Audit) -> Matrix:

@@ -77,6 +77,7 @@ class Alterations:
 
         missing = np.zeros(len(self), np.int64)
         missing[self.with_gaps] = count(self.codes[self.with_gaps] == NOT_ASSAYED)
+        # Every code but 0 counts, `NOT_ASSAYED` too.
         return (count(self.codes) - missing) / np.maximum(among.sum() - missing, 1)
 
     def take(self, rows: ArrayLike) -> Alterations:

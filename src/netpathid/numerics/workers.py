@@ -82,7 +82,8 @@ class Workers:
             for job in jobs:
                 job(self.threads)
             jobs = []
-        with started(lambda job: job(self.threads - 1), jobs, processes=1, threads=1) as self._background:
+        with started(lambda job: job(self.threads - 1), jobs, processes=1, threads=1) as futures:
+            self._background = futures
             yield
 
 

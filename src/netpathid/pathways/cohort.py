@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -81,7 +82,8 @@ def _carriers(name: str, evidence: Sequence[Evidence], audit: Audit) -> pd.DataF
         reason = "has copy number or mutations but not both"
         audit.record(name, "patient", partly, "left out of patient_scores.tsv", reason)
     parts = []
-    for kind, rows in ((kind, kind.carriers) for kind in kinds if kind.carriers is not None):
+    for kind in kinds:
+        rows = cast(pd.DataFrame, kind.carriers)
         own = rows.loc[among(rows["locus"], kind.loci.weighted["locus"]), ["locus", "patient", "amount"]]
         parts.append(own.assign(patient=pd.Categorical(own["patient"]).set_categories(patients)))
     return pd.concat(parts, ignore_index=True).dropna(subset="patient")

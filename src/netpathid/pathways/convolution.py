@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from netpathid.model.arrays import Floats, Integers
 from netpathid.numerics.compiled import kernel
 
-# So many of a term's values are added in one pass, which saves most of the writes.
+# `_convolve` spells out so many of a term's values in each pass, which saves most of the writes.
 _AT_ONCE = 4
 
 
@@ -85,7 +85,7 @@ def sum_tails(
     chances, blends = np.ascontiguousarray(chances), np.zeros(len(values)) if blends is None else blends
     # Where many terms are alike, each kind is listed once. Otherwise every term overwrites the last.
     kinds = len(chances) * len(values)
-    shape = kinds if kinds < len(observed) else 1, values.shape[1] + _AT_ONCE
+    shape = (kinds if kinds < len(observed) else 1), values.shape[1] + _AT_ONCE
     lists = np.zeros(shape, np.uint64), np.zeros(shape), np.zeros(shape[0], np.int64), np.zeros((shape[0], 2))
     rows = starts, chance_rows, value_rows, observed, left_out
     _convolve(*rows, chances, values, blends, totals, scratch, *lists, *tails)

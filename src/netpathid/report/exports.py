@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from pathlib import Path
+import io
+from collections.abc import Iterator, Sequence
 
 import networkx as nx
 import numpy as np
@@ -87,18 +87,23 @@ def module_graph(results: Results, cohort: str | None = None) -> nx.MultiDiGraph
     return graph
 
 
-def write_networks(results: Results, folder: Path) -> None:
+def network_files(results: Results) -> Iterator[tuple[str, bytes]]:
     for collection, pathway in chosen_pathways(results).to_numpy():
         graph = pathway_graph(results, pathway, collection=collection)
-        nx.write_graphml_xml(graph, folder / f"network_{file_name(pathway)}.graphml")
+        yield f"network_{file_name(pathway)}.graphml", _graphml(graph)
     edges = edges_among(results, set(rows(results, "finding_genes")["gene"]))
     pruned = Results({**results, "network_edges": edges}, results.manifest)
     for table, graph_of in (("findings", finding_graph), ("modules", module_graph)):
         for cohort in rows(results, table)["cohort"].unique():
-            nx.write_graphml_xml(graph_of(pruned, cohort), folder / f"{table}_{file_name(cohort)}.graphml")
+            yield f"{table}_{file_name(cohort)}.graphml", _graphml(graph_of(pruned, cohort))
 
 
-def write_tracks(results: Results, folder: Path) -> None:
+def _graphml(graph: nx.Graph) -> bytes:
+    nx.write_graphml_xml(graph, written := io.BytesIO())
+    return written.getvalue()
+
+
+def track_files(results: Results) -> Iterator[tuple[str, bytes]]:
     """Each cohort's peaks as BED and its scores as bedGraph, in their 0-based, half-open coordinates."""
     for cohort, peaks in rows(results, "peaks").groupby("cohort"):
         name = file_name(str(cohort))
@@ -112,20 +117,20 @@ def write_tracks(results: Results, folder: Path) -> None:
             summit["peak_end"],
             peaks["direction"].map(_RGB),
         ]
-        _write_track(folder / f"peaks_{name}.bed", f'name="{name} peaks" itemRgb=On', columns)
+        yield f"peaks_{name}.bed", _track(f'name="{name} peaks" itemRgb=On', columns)
     for (cohort, direction), bins in rows(results, "genome_scores").groupby(["cohort", "direction"]):
         name, measure = file_name(cohort), "score" if bins["score"].notna().any() else "frequency"
         label = f"{name} {direction} {'G-score' if measure == 'score' else measure}"
         columns = [*_places(bins["chrom"], bins["start"], bins["end"]), bins[measure].fillna(0).round(5)]
         settings = f'type=bedGraph name="{label}" color={_RGB[direction]}'
-        _write_track(folder / f"{direction}_{name}.bedgraph", settings, columns)
+        yield f"{direction}_{name}.bedgraph", _track(settings, columns)
 
 
 def _places(chrom: pd.Series, start: pd.Series, end: pd.Series) -> list[pd.Series]:
     return ["chr" + chrom, (start - 1).clip(lower=0), end]
 
 
-def _write_track(path: Path, settings: str, columns: list) -> None:
+def _track(settings: str, columns: list) -> bytes:
     cells = (map(str, np.asarray(column).tolist()) for column in columns)
     lines = [f"track {settings}", *map("\t".join, zip(*cells, strict=True))]
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return ("\n".join(lines) + "\n").encode()

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import io
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -101,14 +101,14 @@ def drawings(results: Results) -> list[Callable[[], Iterator[Picture]]]:
     return [partial(_of_study, results), *(partial(draw, cohort) for cohort in cohorts)]
 
 
-def save_pictures(pictures: Iterable[Picture], folder: Path, formats: Sequence[str] = ()) -> None:
-    """Write each as SVG, and in any of `png` and `pdf`, which take Matplotlib and a hundred times as long."""
-    folder.mkdir(exist_ok=True)
+def picture_files(pictures: Iterable[Picture], formats: Sequence[str] = ()) -> Iterator[tuple[str, bytes]]:
+    """Each as SVG, and in any of `png` and `pdf`, which take Matplotlib and a hundred times as long."""
     for picture in (picture for picture in pictures if picture.saved):
-        (folder / f"{picture.name}.svg").write_text(picture.scene.svg(), encoding="utf-8")
+        yield f"{picture.name}.svg", picture.scene.svg().encode()
         for ending in sorted(set(formats) - {"svg"}):
             undated = {"CreationDate": None} if ending == "pdf" else None
-            picture.scene.figure().savefig(folder / f"{picture.name}.{ending}", metadata=undated)
+            picture.scene.figure().savefig(painted := io.BytesIO(), format=ending, metadata=undated)
+            yield f"{picture.name}.{ending}", painted.getvalue()
 
 
 def _by_cohort(results: Results) -> dict[str, dict[str, Integers]]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import math
 from datetime import datetime
-from pathlib import Path
 
 import pandas as pd
 from xlsxwriter import Workbook
@@ -28,9 +27,8 @@ MOST_CHARACTERS = 32_767
 _CUT = "… (cut here; the TSV has all of it)"
 
 
-def write_workbook(results: Results, path: Path) -> None:
+def workbook_bytes(results: Results) -> bytes:
     """A sheet per table, after one that lists them. The sheet of a very long table points to its TSV."""
-    # XlsxWriter wraps a full disk's error in one of its own, so it writes to memory.
     with Workbook(packed := io.BytesIO(), {"in_memory": True}) as workbook:
         # A fixed date makes the same tables give the same bytes.
         workbook.set_properties({"created": datetime(2000, 1, 1)})
@@ -48,7 +46,7 @@ def write_workbook(results: Results, path: Path) -> None:
                 sheet.write_string(0, 0, note)
             entries.append((name, len(table), TABLES[name].meaning, note))
         _fill(contents, pd.DataFrame(entries, columns=["table", "rows", "meaning", "note"]), bold, text)
-    path.write_bytes(packed.getvalue())
+    return packed.getvalue()
 
 
 def _rank(name: str) -> int:

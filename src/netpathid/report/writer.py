@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import wait
 from functools import partial
 from operator import call
 from pathlib import Path
@@ -13,8 +12,10 @@ from netpathid.model.results import Results
 from netpathid.model.tables import study
 from netpathid.numerics.local import started
 from netpathid.report.page import Shown, describe_page, pack_tables, render_page, show_pictures
-from netpathid.report.pictures import Picture, drawings, save_pictures
+from netpathid.report.pictures import Picture, drawings, picture_files
 from netpathid.report.privacy import anonymise, without_folders
+
+Files = dict[str, bytes]
 
 
 def write_report(results: Results, folder: Path, cores: int = 1) -> None:
@@ -25,42 +26,41 @@ def write_report(results: Results, folder: Path, cores: int = 1) -> None:
     results = without_folders(Results({**results, **blank}, results.manifest))
     if run.get("anonymous"):
         results = anonymise(results)
-    (exports := folder / "exports").mkdir(exist_ok=True)
     parts: list[Callable[[], Any]] = [
         partial(pack_tables, results),
-        partial(_export_workbook, results, exports),
-        partial(_export_others, results, exports),
+        partial(_workbook, results),
+        partial(_exports, results),
         partial(describe_page, results),
-        *(
-            partial(_draw, own, folder / "figures", run.get("figure_formats", ()))
-            for own in drawings(results)
-        ),
+        *(partial(_draw, own, run.get("figure_formats", ())) for own in drawings(results)),
     ]
-    # Matplotlib is not safe on several threads.
+    # Matplotlib is not safe on several threads. No part writes, so after a failure none need be waited for.
     with started(call, parts, processes=cores, threads=1) as futures:
-        try:
-            tables, _, _, about, *shown = (future.result() for future in futures)
-        finally:
-            # After a failure the folder is cleared, and nothing may still be writing to it.
-            wait([future for future in futures if not future.cancel()])
-    page = render_page(about, tables, [picture for own in shown for picture in own])
+        tables, workbook, exports, about, *drawn = (future.result() for future in futures)
+    _write(folder / "exports", workbook | exports)
+    _write(folder / "figures", {name: content for files, _ in drawn for name, content in files.items()})
+    page = render_page(about, tables, [picture for _, shown in drawn for picture in shown])
     (folder / "report.html").write_text(page, encoding="utf-8")
 
 
-def _draw(draw: Callable[[], Iterable[Picture]], folder: Path, formats: Sequence[str]) -> list[Shown]:
+def _draw(draw: Callable[[], Iterable[Picture]], formats: Sequence[str]) -> tuple[Files, list[Shown]]:
     pictures = list(draw())
-    save_pictures(pictures, folder, formats)
-    return show_pictures(pictures)
+    return dict(picture_files(pictures, formats)), show_pictures(pictures)
 
 
-def _export_workbook(results: Results, folder: Path) -> None:
-    from netpathid.report.workbook import write_workbook
+# XlsxWriter and NetworkX are imported in their own parts, side by side.
+def _workbook(results: Results) -> Files:
+    from netpathid.report.workbook import workbook_bytes
 
-    write_workbook(results, folder / "tables.xlsx")
+    return {"tables.xlsx": workbook_bytes(results)}
 
 
-def _export_others(results: Results, folder: Path) -> None:
-    from netpathid.report.exports import write_networks, write_tracks
+def _exports(results: Results) -> Files:
+    from netpathid.report.exports import network_files, track_files
 
-    write_networks(results, folder)
-    write_tracks(results, folder)
+    return dict([*network_files(results), *track_files(results)])
+
+
+def _write(folder: Path, files: Files) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)

@@ -51,6 +51,7 @@ def _prepare(inputs: Inputs) -> Job[Pathways] | None:
     check_sets(inputs.network, inputs.collections, study.pathways, inputs.audit, quiet=COLLECTIONS)
     check_pathway_inputs(inputs, cohorts)
 
+    # The groundwork asks first, for all genes. Without it, a lone cohort asks for its own.
     @once
     def propagate(threads: int, weighted: pd.Index | None = None) -> Propagated:
         scorer = Scorer(inputs.network, inputs.collections, study.pathways, threads, weighted)

@@ -55,12 +55,12 @@ def analyse(
         groundwork = [own.job.groundwork for own in stages.values() if isinstance(own.job, WithGroundwork)]
         values: dict[str, Values] = {name: {} for name in inputs.cohorts}
         with workers.meanwhile(groundwork, wait=several):
-            for leg, later in _legs(steps, stages, together=several and not workers.cluster):
+            for leg, still_needed in _legs(steps, stages, together=several and not workers.cluster):
                 if isinstance(leg, Summary):
                     value = summarise(leg, inputs.study, inputs.audit, rows)
                     made = {name: {steps.index(leg): value} for name in values}
                 else:
-                    turns = take_turns(leg, values, later, inputs, workers)
+                    turns = take_turns(leg, values, still_needed, inputs, workers)
                     made = {name: turn.values for name, turn in turns.items()}
                     for turn in turns.values():
                         rows.extend(turn.rows)
@@ -68,7 +68,7 @@ def analyse(
                         writers += turn.writers
                 # What no later stage needs would only take memory.
                 values = {
-                    name: {at: value for at, value in (own | made[name]).items() if at in later}
+                    name: {at: value for at, value in (own | made[name]).items() if at in still_needed}
                     for name, own in values.items()
                 }
     return Results(rows.tables(inputs.audit), manifest, writers)
@@ -95,14 +95,14 @@ def _legs(
     """Each summary and each stage, or run of stages `together`, with the values that are needed after it."""
     waiting: list[Prepared] = []
     for place, step in enumerate(steps):
-        later = {need for own in stages.values() if own.place > place for need in own.needs}
+        still_needed = {need for own in stages.values() if own.place > place for need in own.needs}
         if isinstance(step, Summary):
-            yield step, later
+            yield step, still_needed
             continue
         waiting += [stages[step]] if step in stages else []
         goes_on = together and place + 1 < len(steps) and isinstance(steps[place + 1], Stage)
         if waiting and not goes_on:
-            yield waiting, later
+            yield waiting, still_needed
             waiting = []
 
 
