@@ -56,7 +56,7 @@ def all_of_tcga(bench):
     limits = {"at_most": 20, "gigabytes": 2, "megabytes": 100}
     name, timing = (
         "`run`, all of TCGA's segments, mutations and outcomes",
-        command("run", *TCGA, "--out", out),
+        fastest(command, "run", *TCGA, "--out", out),
     )
     bench.record(name, timing, baseline=("pandas", reading), folder=out, **limits)
 
@@ -78,8 +78,8 @@ def given_peaks(bench):
     command("peaks", *REFERENCE_SEGMENTS, "--no-report", "--out", peaks)
     pathways = "pathways", "--peaks", peaks / "peaks.tsv", "--out", out
     paper = [*pathways, "--network", HPRD, *(f"--gene-sets={path}" for path in PAPER_COLLECTIONS)]
-    bare, whole = command(*paper, "--no-report"), command(*paper)
-    prerank = peer(GSEAPY.format(threads=allotted_cpus()), GSEAPY_SETUP.format(folder=str(out)))
+    bare, whole = fastest(command, *paper, "--no-report"), fastest(command, *paper)
+    prerank = fastest(peer, GSEAPY.format(threads=allotted_cpus()), GSEAPY_SETUP.format(folder=str(out)))
     gseapy = "gseapy", bench.record("gseapy's multilevel test alone, 16 cohorts by 811 sets", prerank)
     bench.record("`pathways --peaks`, the same", whole, baseline=gseapy, at_most=1 / 6, folder=out)
     bench.record("`pathways --peaks --no-report`, the same", bare, baseline=gseapy)

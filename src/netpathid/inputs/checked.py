@@ -56,6 +56,11 @@ class Inputs:
     def names(self) -> GeneNames:
         return self.genomes.names
 
+    @property
+    def human(self) -> bool:
+        """Only an annotation brings another species, so most studies need not load the names to know."""
+        return self.study.inputs.annotation is None or self.names.human
+
     @cached_property
     def network(self) -> Network:
         source = self.study.inputs.network
@@ -87,7 +92,7 @@ class Inputs:
     def roles(self) -> pd.Series:
         """The role of each known gene: the prior for drivers."""
         source = self.study.drivers.known_genes
-        if source is None and self.names.human:
+        if source is None and self.human:
             return load_roles()
         if source is None or isinstance(source, str):
             return load_roles().iloc[:0]
@@ -99,9 +104,10 @@ class Inputs:
         return pd.DataFrame() if source is None else read_gene_covariates(source, self.names, self.audit)
 
     def _require_human(self, what: str, option: str) -> None:
-        annotation = self.study.inputs.annotation
-        if annotation is not None and not self.names.human:
+        if not self.human:
             problem = f"these genes are not human, and so do not match the built-in {what}"
             raise InputError(
-                problem, source_place(annotation), remedy=f"Give the species' own with {option}."
+                problem,
+                source_place(self.study.inputs.annotation),
+                remedy=f"Give the species' own with {option}.",
             )

@@ -16,7 +16,7 @@ from netpathid.study.stage import Done, Job, Stage, Task
 
 def mutation_rates(inputs: Inputs) -> pd.DataFrame:
     """The background's rates: TCGA's or, for another species, from its annotation."""
-    if inputs.names.human:
+    if inputs.human:
         return gene_rates(load_silent_counts(), load_transcript_lengths())
     return annotation_rates(inputs.genomes.for_genes().genes, load_silent_counts()["codons"])
 

@@ -25,7 +25,7 @@ def _prepare(inputs: Inputs) -> Job[None] | None:
         inputs.study.contrasts.reference,
         [own for own in inputs.cohorts.values() if len(own.assayed)],
     )
-    if not cohorts or not inputs.names.human:
+    if not cohorts or not inputs.human:
         if asked is not None:
             problem = "--reference needs human tumours with mutations, segments or gene calls"
             raise InputError(problem, remedy="Give those, or leave it out.")
