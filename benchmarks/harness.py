@@ -79,9 +79,9 @@ def python(statement, setup="import netpathid", interpreter=sys.executable):
     program = "\n".join(
         [
             setup,
-            "import time as _time; _start = _time.perf_counter(), _time.process_time()",
+            "import os as _os, time as _time; _start = _time.perf_counter(), sum(_os.times()[:4])",
             statement,
-            "print('\\ntimed:', _time.perf_counter() - _start[0], _time.process_time() - _start[1])",
+            "print('\\ntimed:', _time.perf_counter() - _start[0], sum(_os.times()[:4]) - _start[1])",
         ]
     )
     return measure([interpreter, "-c", program])
