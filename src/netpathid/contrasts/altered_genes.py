@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from netpathid.model import labels
 from netpathid.model.alterations import Alterations
 
 
@@ -16,8 +17,8 @@ def pack(alterations: Alterations) -> pd.DataFrame:
     """A cohort's rows of `altered_genes`."""
     parts = []
     for altered in (assay.altered for assay in alterations.assays):
-        patient, gene, kind = (pd.Categorical(altered[name]) for name in ("patient", "gene", "kind"))
-        places = alterations.patients.get_indexer(patient.categories)[patient.codes]
+        gene, kind = (pd.Categorical(altered[name]) for name in ("gene", "kind"))
+        places = labels.places(altered["patient"], alterations.patients)
         order = np.argsort(
             (gene.codes.astype(np.int64) * 4 + kind.codes) * len(alterations.patients) + places
         )

@@ -135,23 +135,15 @@ class Tally:
                 ("gene", gene, MUTATIONS if kind == MUTATIONS else COPY_NUMBER) for gene, kind in self.hits
             )
             needed = np.array([shares.get(key, 1) for key in keys])
-        # A feature's patients, as bits.
-        altered, known = np.zeros((2, len(self.rows), -(-self.assayed.shape[1] // 8)), np.uint8)
-        if rows := [row for own in self.rows.values() for row in own]:
-            starts = np.cumsum([0, *map(len, self.rows.values())])[:-1]
-            altered = np.bitwise_or.reduceat(np.packbits(self.altered, axis=1)[rows], starts)
-            known = np.bitwise_and.reduceat(np.packbits(self.assayed, axis=1)[rows], starts)
-        for place, (key, own) in enumerate(self.rows.items()):
-            if key[0] != "gene":
-                assayed = self.assayed[own]
-                known[place] = np.packbits(assayed.any(axis=0) & (needed[own] @ ~assayed < _NEGLIGIBLE))
-        n_altered, n_patients = (
-            np.bitwise_count(bits).sum(axis=1, dtype=np.int64) for bits in (altered & known, known)
-        )
-        counts = pd.DataFrame(list(self.rows), columns=_KEY).assign(
-            n_altered=n_altered, n_patients=n_patients
-        )
-        return counts[n_patients > 0]
+        counts = []
+        for key, rows in self.rows.items():
+            assayed = self.assayed[rows]
+            known = assayed.all(axis=0)
+            if key[0] != "gene" and not known.all():
+                known = assayed.any(axis=0) & (needed[rows] @ ~assayed < _NEGLIGIBLE)
+            if patients := np.count_nonzero(known):
+                counts.append((*key, np.count_nonzero(known & self.altered[rows].any(axis=0)), patients))
+        return pd.DataFrame(counts, columns=[*_KEY, "n_altered", "n_patients"])
 
 
 def _share(counts: pd.DataFrame) -> pd.Series:

@@ -14,6 +14,7 @@ from netpathid.drivers.variants import FRAMESHIFT, NONSENSE, SILENT, SPLICE
 from netpathid.model.arrays import Booleans, Floats
 from netpathid.model.cohort import Mutations
 from netpathid.model.drivers import FEWEST_PATIENTS
+from netpathid.model.labels import among
 from netpathid.numerics.false_discovery import SMALLEST_P, benjamini_hochberg
 
 _LISTED_Q, _WORDED_P, _MOST_CANCERS = 0.25, 0.01, 5
@@ -61,10 +62,9 @@ def score_genes(background: Background, roles: pd.Series) -> pd.DataFrame:
     spot. Truncation does not activate a gene, so an oncogene has two signals; its splice variants, which can
     skip an exon, may stand in for its missense ones.
     """
-    places = background.genes.index.get_indexer(roles.index)
     known, oncogene, suppressor = (
-        np.isin(np.arange(len(background.genes)), own)
-        for own in (places, places[roles == "oncogene"], places[roles == "suppressor"])
+        among(background.genes.index, own.index)
+        for own in (roles, roles[roles == "oncogene"], roles[roles == "suppressor"])
     )
     factor, dispersion = _silent_excess(background, known)
     splices, truncations = background.total(SPLICE), background.total(SPLICE, NONSENSE, FRAMESHIFT)

@@ -18,11 +18,11 @@ from netpathid.drivers.variants import (
     SPLICE,
     classify,
     distinct_panels,
-    locate,
 )
 from netpathid.model.alterations import Assay
 from netpathid.model.cohort import Mutations
 from netpathid.model.evidence import Evidence
+from netpathid.model.labels import places
 from netpathid.model.loci import MUTATIONS, gene_loci
 from netpathid.numerics.strata import stratify
 
@@ -49,8 +49,8 @@ def mutation_evidence(
     background = fit_background(mutations, rates)
     genes = background.genes.assign(direction="mutation", p=score_genes(background, roles.iloc[:0])["p"])
     hits = mutations.variants.loc[mutations.variants["nonsilent"], ["gene", "patient"]].drop_duplicates()
-    places = locate(hits["gene"], genes.index)
-    genes["frequency"] = np.minimum(np.bincount(places, None, len(genes)) / genes["n_assayed"].clip(1), 1)
+    rows = places(hits["gene"], genes.index)
+    genes["frequency"] = np.minimum(np.bincount(rows, None, len(genes)) / genes["n_assayed"].clip(1), 1)
     expected, z = background.missense.expected + background.truncating.expected, -ndtri(genes["p"])
     excess = (background.total(*range(MISSENSE, FRAMESHIFT + 1)) - expected) / genes["weight"].clip(1)
     genes["seed"] = excess.clip(0, 1).where(z > _WEIGHT_Z, 0) if beyond_chance else genes["frequency"]
@@ -62,7 +62,7 @@ def mutation_evidence(
         MUTATIONS,
         loci,
         strongest.reindex(columns=["direction", "frequency", "q", "p"]),
-        hits.assign(locus=loci.weights["locus"].array.take(places), amount=1.0),
+        hits.assign(locus=loci.weights["locus"].array.take(rows), amount=1.0),
         mutations.patients,
         call_drivers(mutations, background, roles, most_q),
         mutation_assay(mutations, roles),
@@ -72,7 +72,7 @@ def mutation_evidence(
 def mutation_assay(mutations: Mutations, roles: pd.Series) -> Assay:
     """Who is altered in each gene. It needs no test, so it serves a cohort of any size."""
     variants = mutations.variants[mutations.variants["nonsilent"]]
-    burden = np.bincount(locate(variants["patient"], mutations.patients), minlength=len(mutations.patients))
+    burden = np.bincount(places(variants["patient"], mutations.patients), minlength=len(mutations.patients))
     panel, panels = distinct_panels(mutations)
     patients = {"panel": np.array([*panels, ""], object)[panel], "burden": burden.astype(float)}
     altered = _describe(_altering(variants, roles))

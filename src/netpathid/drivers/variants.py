@@ -32,12 +32,6 @@ def classify(variants: pd.DataFrame) -> Integers:
     return np.where(variants["nonsilent"], classes[effects.codes], others)
 
 
-def locate(labels: pd.Series, index: pd.Index) -> Integers:
-    """Where each label stands in the index."""
-    coded = pd.Categorical(labels)
-    return places(coded.categories, index)[coded.codes]
-
-
 def distinct_panels(mutations: Mutations) -> tuple[Integers, dict[str, frozenset[str]]]:
     """Each patient's place among the distinct panels, or -1 if every gene was assayed, and those panels."""
     own = np.full(len(mutations.patients), -1)
@@ -77,8 +71,8 @@ def tally(mutations: Mutations, genes: pd.Index, assayed: Floats) -> tuple[pd.Da
     place = (3 * variants["codon"].to_numpy(float), variants["position"].to_numpy(float) + 1e6)
     rows = pd.DataFrame(
         {
-            "patient": locate(variants["patient"], mutations.patients),
-            "gene": locate(variants["gene"], genes),
+            "patient": places(variants["patient"], mutations.patients),
+            "gene": places(variants["gene"], genes),
             "class": classify(variants),
             "place": np.where(np.isnan(place[0]), place[1], place[0]),
             "position": place[1],

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from netpathid.inputs.arguments import Request
+from netpathid.inputs.files import source_key
 from netpathid.io.table.text import source_name, source_place
 from netpathid.model.audit import Audit
 from netpathid.model.errors import InputError
@@ -85,8 +86,7 @@ def require_use(request: Request, study: Study, found: Mapping[str, set[str]], a
     for name, files in study.cohorts.items():
         for kind, given in files:
             for source in each(given):
-                key = source if isinstance(source, Path) else id(source)
-                users.setdefault((kind, key), (source, []))[1].append(name)
+                users.setdefault((kind, source_key(source)), (source, []))[1].append(name)
     for (kind, _), (source, names) in users.items():
         if why := _why_not(_USES.get(kind), [facts[name] for name in names]):
             _report(kind, source, why, request.limited or names[0] in request.portals, audit)

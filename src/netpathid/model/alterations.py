@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from netpathid.model import labels
 from netpathid.model.arrays import Booleans, Integers
 from netpathid.model.tables.drivers import ALTERATIONS, ASSAYS, PANELS
 
@@ -203,11 +204,12 @@ class Alterations:
     @cached_property
     def _places(self) -> list[tuple[Integers, Integers]]:
         """For each assay, where its patients, and those of its altered rows, stand in `patients`."""
-        find = self.patients.get_indexer
-        carriers = (pd.Categorical(own.altered["patient"]) for own in self.assays)
         return [
-            (find(own.patients.index), find(rows.categories)[rows.codes])
-            for own, rows in zip(self.assays, carriers, strict=True)
+            (
+                labels.places(own.patients.index, self.patients),
+                labels.places(own.altered["patient"], self.patients),
+            )
+            for own in self.assays
         ]
 
 

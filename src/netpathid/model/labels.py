@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,7 +19,12 @@ def places(labels: Collection[str], names: Collection[str]) -> Integers:
     --------
     >>> places(pd.Series(["B", "X", "A"]), ["A", "B"]).tolist()
     [1, -1, 0]
+    >>> places(pd.Series(["B", None, "X", "A"], dtype="category"), ["A", "B"]).tolist()
+    [1, -1, -1, 0]
     """
+    if isinstance(labels, pd.Series) and labels.dtype == "category":
+        # Each is looked for once. A missing label has the code -1.
+        return np.append(places(labels.cat.categories, names), -1)[labels.cat.codes]
     return pc.index_in(_text(labels), _text(names)).fill_null(-1).to_numpy().astype("int64")
 
 

@@ -75,8 +75,8 @@ class Rows:
         for name, frame in tables.items():
             table = TABLES[name]
             whose = cohort if table.owner else None
-            labels = {} if whose is None else {str(table.owner): whose}
-            self._parts[name][whose] = table.conform(frame, **labels) if len(frame) else frame
+            owned = frame if whose is None else frame.assign(**{table.owner: whose})
+            self._parts[name][whose] = table.conform(owned) if len(owned) else owned
 
     def extend(self, other: Rows) -> None:
         """Take over what a job gathered."""

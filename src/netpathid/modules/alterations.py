@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from netpathid.model import labels
 from netpathid.model.cohort import Cohort, Mutations
 from netpathid.model.gene_names import GeneNames
 
@@ -159,11 +160,10 @@ def _rows(
 
 def _mutation_rows(mutations: Mutations, patients: pd.Index) -> tuple[pd.DataFrame, NDArray[np.uint8]]:
     variants = mutations.variants.loc[mutations.variants["nonsilent"], ["patient", "gene"]]
-    patient, gene = (pd.Categorical(variants[name]) for name in ("patient", "gene"))
-    columns, order = patients.get_indexer(patient.categories)[patient.codes], gene.categories.argsort()
-    genes = gene.categories[order]
+    genes = pd.Index(variants["gene"].unique()).astype(str).sort_values()
+    rows, columns = labels.places(variants["gene"], genes), labels.places(variants["patient"], patients)
     altered = np.zeros((len(genes), len(patients)), dtype=bool)
-    altered[np.argsort(order)[gene.codes[columns >= 0]], columns[columns >= 0]] = True
+    altered[rows[columns >= 0], columns[columns >= 0]] = True
     missing = np.zeros_like(altered)
     if mutations.panels is not None:
         on_panel = mutations.panels.reindex(genes, fill_value=False)

@@ -35,8 +35,8 @@ class Shares:
         self.genes = loci.weighted[columns >= 0].reset_index(drop=True)
         self._columns = columns[columns >= 0]
         self._effect_rows = scorer.explained.get_indexer(self.genes["gene"])
-        self._locus_of, _ = pd.factorize(self.genes["locus"])
-        self._firsts = np.flatnonzero(np.diff(self._locus_of, prepend=-1))
+        locus_of, _ = pd.factorize(self.genes["locus"])
+        self._firsts = np.flatnonzero(np.diff(locus_of, prepend=-1))
         self.loci = self.genes.loc[self._firsts, ["locus", "direction"]].reset_index(drop=True)
 
     def of_genes(self, sets: Integers) -> Floats:

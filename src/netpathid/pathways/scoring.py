@@ -13,6 +13,7 @@ from scipy import sparse, special
 from netpathid.model.arrays import Floats, Integers
 from netpathid.model.gene_order import GeneOrder
 from netpathid.model.gene_sets import CORE, GeneSets
+from netpathid.model.labels import places
 from netpathid.model.loci import SCORES, Loci
 from netpathid.model.network import Network
 from netpathid.model.options.pathways import PathwayOptions
@@ -45,8 +46,7 @@ def place_sets(
         [(*names, len(genes)) for *names, genes in named], columns=["collection", "pathway", "listed"]
     )
     rows = np.repeat(np.arange(len(sets)), sets["listed"].to_numpy(np.int64))
-    column_of = {gene: column for column, gene in enumerate(network.genes.tolist())}
-    columns = np.array([column_of.get(gene, -1) for *_, genes in named for gene in genes], np.int64)
+    columns = places([gene for *_, genes in named for gene in genes], network.genes)
     found = columns >= 0
     members = sparse.csr_array(
         (np.ones(found.sum()), (rows[found], columns[found])), shape=(len(sets), len(network.genes))

@@ -34,9 +34,9 @@ class Table:
         """The column that says whose rows they are; None in a table that belongs to the whole study."""
         return next((name for name in ("cohort", "dataset") if name in self.columns), None)
 
-    def conform(self, frame: pd.DataFrame, **constants: str) -> pd.DataFrame:
+    def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The declared columns, in order and with their types."""
-        frame = (frame.assign(**constants) if constants else frame)[list(self.columns)]
+        frame = frame[list(self.columns)]
         # Most columns have their type already, and even a cast that changes nothing is slow.
         for name, found, declared in zip(self.columns, frame.dtypes.tolist(), self._types, strict=True):
             if found != declared:
