@@ -22,6 +22,7 @@ nav:
       - tasks/results.md
       - tasks/references.md
   - Methods:
+      - methods/events.md
       - methods/drivers.md
       - methods/peaks.md
       - methods/findings.md
