@@ -132,7 +132,7 @@ def test_segments_say_which_of_a_studys_own_calls_are_a_whole_arms():
     found = extents(table, calls).loc["EGFR"]
     assert found["focal"].to_dict() == {focal: True, broad: False, unseen: True, unmeasured: True}
     gene = GENES.loc["EGFR", "end"] - GENES.loc["EGFR", "start"] + 1
-    np.testing.assert_array_equal(found["span"], [gene + 40_000, LENGTHS["7"], np.nan, np.nan])
+    np.testing.assert_array_equal(found["span"], [gene + 40_000, LENGTHS["7"], np.nan, gene])
 
 
 def test_with_calls_alone_a_call_that_most_of_its_arm_shares_is_not_focal():
@@ -143,7 +143,16 @@ def test_with_calls_alone_a_call_that_most_of_its_arm_shares_is_not_focal():
     found = extents(None, calls)
     assert found.loc["MYC", "focal"].tolist() == [False, True]
     assert found.loc[["CDKN2A", "NO-SUCH-GENE"], "focal"].all()
-    assert found["span"].notna().equals(~found["focal"])
+    assert found.loc["NO-SUCH-GENE", "span"].isna().all()
+
+
+def test_with_calls_alone_a_deletion_spans_the_run_of_genes_that_share_it():
+    genes = GENES.loc[ARM.index[ARM == "12q"]].sort_values("start")
+    calls = pd.DataFrame(0.0, genes.index, PATIENTS[:1])
+    calls.iloc[[0, 1, 2, 4]] = -2
+    spans = extents(None, calls)["span"].droplevel("patient")
+    assert spans[genes.index[1]] == genes["end"].iloc[2] - genes["start"].iloc[0] + 1
+    assert spans[genes.index[4]] == genes["end"].iloc[4] - genes["start"].iloc[4] + 1
 
 
 def test_the_genes_of_flagged_peaks_are_told_by_direction():

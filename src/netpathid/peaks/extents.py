@@ -59,14 +59,18 @@ def extents_in_calls(
     """The same from calls alone, whose rows are those of `genes`.
 
     A call is the arm's if most of the arm's assayed genes share it, and they stretch over half of the arm.
-    Only then is its span known.
+    Any other spans at least the unbroken run of genes that share it.
     """
     arms, arm = genome_arms(genome), arms_at(genome, genes)
     assayed = np.array([(~np.isnan(values[arm == number])).sum(axis=0) for number in range(len(arms))])
-    alike = pd.DataFrame({side: genes[side].to_numpy()[gene] for side in ("start", "end")}).groupby(
-        [arm[gene], patient, values[gene, patient]]
-    )
-    span = (alike["end"].transform("max") - alike["start"].transform("min") + 1).to_numpy(float)
+    rank = np.argsort(np.lexsort((genes["start"], arm)))
+    calls = pd.DataFrame({side: genes[side].to_numpy()[gene] for side in ("start", "end")})
+    keys = [arm[gene], patient, values[gene, patient]]
+    alike = calls.assign(rank=rank[gene]).groupby(keys)
+    # Along a run, a gene's rank in the genome and its rank among the calls rise together.
+    runs = calls.groupby([*keys, rank[gene] - alike["rank"].rank()])
+    span, run = (own["end"].transform("max") - own["start"].transform("min") + 1 for own in (alike, runs))
     shared = 2 * alike["start"].transform("size").to_numpy() > assayed[arm[gene], patient]
-    whole = shared & (2 * span > (arms["end"] - arms["start"]).to_numpy()[arm[gene]]) & (arm[gene] >= 0)
-    return ~whole, np.where(whole, span, np.nan)
+    whole = shared & (2 * span.to_numpy() > (arms["end"] - arms["start"]).to_numpy()[arm[gene]])
+    whole &= arm[gene] >= 0
+    return ~whole, np.where(whole, span, np.where(arm[gene] >= 0, run, np.nan))
