@@ -30,13 +30,17 @@ _RECEPTOR_SEGMENTS = r"IG[HKL][VDJC]|IGH[GAME]\d?$|IGLL5|TR[ABDG][VJ]\d"
 def call_drivers(screen: Screen, objections: pd.Series, most_q: float) -> pd.DataFrame:
     """`gene kind q confidence driver peak support` of the genes with any support.
 
-    q is computed within the known genes and within the rest. Known genes that drive several of TCGA's cancers
-    get more of the budget (weighted Benjamini-Hochberg). Any other gene must be free of `objections`.
+    The known genes and the rest each have a part of the rate of false discoveries. Known genes that drive
+    several of TCGA's cancers get more of theirs (weighted Benjamini-Hochberg). Any other gene must be free of
+    `objections`.
     """
     genes, background, known = score_genes(screen), screen.background, screen.has_role()
     q, weights = np.ones(len(genes)), 0.5 + np.minimum(background.genes["cancers"], _MOST_CANCERS) * known
-    for own in (known, ~known) if len(screen.mutations.patients) >= FEWEST_PATIENTS else ():
-        q[own] = benjamini_hochberg(genes["p"][own] * weights[own].mean() / weights[own])
+    parts = (known, 1 - BUDGET["genes"]), (~known, BUDGET["genes"] if known.any() else 1)
+    for own, part in parts if len(screen.mutations.patients) >= FEWEST_PATIENTS else ():
+        q[own] = np.minimum(
+            benjamini_hochberg(genes["p"][own] * weights[own].mean() / weights[own]) / part, 1
+        )
     # A gene that is on nobody's panel has no denominator.
     listed = (q <= max(_LISTED_Q, most_q)) & (background.genes["n_assayed"].to_numpy() > 0)
     listed[listed] = ~genes.index[listed].str.match(_RECEPTOR_SEGMENTS)
@@ -44,11 +48,10 @@ def call_drivers(screen: Screen, objections: pd.Series, most_q: float) -> pd.Dat
     spots = name_spots(screen.mutations, background, np.flatnonzero(listed))
     words = [_words(row, *own) for (_, row), own in zip(genes.iterrows(), spots, strict=True)]
     doubted = np.where(known, "", objections)[listed]
-    level = np.where(known[listed] | ~known.any(), most_q, most_q * BUDGET["genes"])
     words = [f"{own}; but {doubt}" if doubt else own for own, doubt in zip(words, doubted, strict=True)]
     table = {"gene": genes.index, "kind": "mutation", "q": q, "confidence": 1 - q, "peak": ""}
     return pd.DataFrame(table).assign(
-        driver=(q <= level) & (doubted == ""), support=pd.Series(words, dtype=str)
+        driver=(q <= most_q) & (doubted == ""), support=pd.Series(words, dtype=str)
     )
 
 

@@ -140,7 +140,9 @@ class Screen:
             variance[pdtrc(observed - 1, chance * mean) < _BY_ITSELF] = 1
         else:
             observed = self.classes.observed[0]
-            mean, variance = np.where(known, _spread(observed, chance, self.has_role("oncogene")), [[1], [0]])
+            # Where variants have no places, hot spots cannot be set aside.
+            judged = self.has_role("oncogene") & background.variants["place"].notna().any()
+            mean, variance = np.where(known, _spread(observed, chance, judged), [[1], [0]])
             variance -= background.missense.dispersion
         shape = 1 / variance.clip(1e-3)
         factor = np.maximum(mean * (shape + observed) / (shape + chance * mean), 1)
