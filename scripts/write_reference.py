@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
@@ -21,6 +22,7 @@ An option has one name everywhere: `--join-size 4` on the command line, `join_si
 last two. A switch is turned off with `--no-`, as in `--no-report`. The column Paper gives the value under
 `--preset paper`, for options that you have not set. `netpathid gistic2` has
 [GISTIC2's flags](../tasks/gistic2.md)."""
+SHARED_BY = 3
 BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 
 
@@ -72,20 +74,25 @@ def options_page():
     yield from ("", "## `netpathid validate`", "", *option_table(ValidationOptions))
 
 
+def column_table(columns):
+    yield from ("", "| Column | Meaning |", "|---|---|")
+    yield from (f"| `{name}` | {cell(meaning)} |" for name, (_, meaning) in columns)
+
+
 def tables_page():
+    counts = Counter(column for table in TABLES.values() for column in table.columns.items())
+    # Of a name's meanings, the commonest stands at the top.
+    shared = dict(column for column, count in reversed(counts.most_common()) if count >= SHARED_BY)
     yield from ("# Result tables", "", NOTICE, "")
     yield "A run writes the tables of its analyses, into the [results folder](../tasks/results.md)."
+    yield "Many share these columns:"
+    yield from column_table(sorted(shared.items()))
     for table in TABLES.values():
-        yield from (
-            "",
-            f"## `{table.path}`",
-            "",
-            cell(table.meaning),
-            "",
-            "| Column | Meaning |",
-            "|---|---|",
-        )
-        yield from (f"| `{name}` | {cell(meaning)} |" for name, (_, meaning) in table.columns.items())
+        common = [name for name, column in table.columns.items() if shared.get(name) == column]
+        said = cell(table.meaning) + (f" Shared: {value(tuple(common))}." if common else "")
+        yield from ("", f"## `{table.path}`", "", said)
+        if own := [column for column in table.columns.items() if column[0] not in common]:
+            yield from column_table(own)
 
 
 def describe(name, item):

@@ -25,6 +25,8 @@ _LEAST_SHARE, _RARE_SHARE, _CERTAIN_Q = 0.05, 0.02, 0.001
 _MAJOR_SHARE = 0.2
 # A process with this share of its events in the genes of a larger one only repeats that one.
 _REPEATED = 0.8
+# Chance is not known so well that a greater excess could be stated.
+_MOST_TIMES = 100
 
 
 def assess_processes(chance: pd.DataFrame, processes: Mapping[str, Sequence[str]]) -> pd.DataFrame:
@@ -53,7 +55,9 @@ def known_findings(drivers: Drivers, core: GeneSets) -> list[Finding]:
         count, shown, q = own["gene"].nunique(), hits_in(own), own["q"].min()
         words = [f"{count} significant gene{'s' * (count > 1)} of its {len(genes)}"] * (count > 0)
         if test := passed.get(name):
-            words.append(f"{test.observed / test.expected:,.0f} times the driver events that chance gives")
+            excess = test.observed / test.expected
+            times = f"{excess:.0f}" if excess <= _MOST_TIMES else f"over {_MOST_TIMES}"
+            words.append(f"{times} times the driver events that chance gives")
             tested = [
                 kind
                 for own in drivers.evidence

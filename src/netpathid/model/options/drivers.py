@@ -12,4 +12,4 @@ class DriverOptions(Options):
     """The genes to favour as drivers: a list, a table with `gene` and `role`, or `none`. Default: those of
     the core pathways."""
     driver_q: float = Field(0.1, gt=0, lt=1)
-    """The false-discovery rate of mutated drivers, within the known genes and within the rest."""
+    """The false-discovery rate of mutated drivers, known and new together; and of fused ones."""

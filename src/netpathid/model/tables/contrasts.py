@@ -15,8 +15,8 @@ _COUNTS: dict[str, Column] = {
 _COUNTED: Column = (str, "The kinds of alteration that count: those that were assayed on both sides.")
 _TEST: dict[str, Column] = {
     "odds_ratio": (float, "Above 1 if it is altered more often here."),
-    "lower": (float, "The lower end of the ratio's 95% interval."),
-    "upper": (float, "Its upper end."),
+    "lower": (float, "The lower end of the 95% interval."),
+    "upper": (float, "The upper end of the 95% interval."),
     "p": (float, "The two-sided p-value."),
     "q": (float, "The false-discovery rate among the rows of one comparison."),
 }

@@ -9,7 +9,7 @@ KNOWN: Column = (bool, "Whether the gene is among the known genes, and so was fa
 N_ALTERED: Column = (int, "The patients who have this alteration, from `alterations.tsv`.")
 N_ASSAYED: Column = (int, "The patients in whom it could have been seen.")
 PER_MEGABASE: Column = (float, "The patient's protein-changing variants per megabase sequenced.")
-HYPERMUTATED: Column = (bool, "Whether that is clearly above 12.")
+HYPERMUTATED: Column = (bool, "Whether `per_megabase` is clearly above 12.")
 _DATA: Column = (str, "The kind of data, such as `mutations`, `copy number` or `fusions`.")
 
 DRIVERS = Table(
@@ -19,7 +19,7 @@ DRIVERS = Table(
         "cohort": COHORT,
         "gene": GENE,
         "kind": KIND,
-        "q": (float, "The false-discovery rate of the gene's mutations, or of its peak."),
+        "q": (float, "The false-discovery rate of the gene's mutations, fusions or peak."),
         "confidence": (float, "From 0 to 1: the chance that the gene is its peak's target, or else 1 - q."),
         "driver": (bool, "Whether it is called."),
         "known": KNOWN,

@@ -1,10 +1,10 @@
 """Tables of the modules stage."""
 
 from netpathid.model.tables.declaration import COHORT, Column, Table
+from netpathid.model.tables.drivers import PATIENT
 
 _MODULE: Column = (str, "The module's name: `M1` is the cohort's strongest.")
 _EVENT: Column = (str, "The lesion's name, as in `events.tsv`.")
-_PATIENT: Column = (str, "The patient, as in `samples.tsv`.")
 _EXPECTED: Column = (float, "The coverage expected if the lesions were independent within strata.")
 
 EVENTS = Table(
@@ -97,7 +97,7 @@ MODULE_PATIENTS = Table(
     {
         "cohort": COHORT,
         "module": _MODULE,
-        "patient": _PATIENT,
+        "patient": PATIENT,
         "status": (str, "`altered` or `unaltered`; `not assayed` if any of its lesions was not."),
         "events": (str, "The module's lesions that the patient has."),
     },
@@ -109,7 +109,7 @@ MODULE_ALTERATIONS = Table(
     {
         "cohort": COHORT,
         "event": _EVENT,
-        "patient": _PATIENT,
+        "patient": PATIENT,
         "alteration": (str, "The kinds of the patient's events in it, or `not assayed`."),
     },
 )

@@ -1,6 +1,7 @@
 """Tables of the peaks stage."""
 
 from netpathid.model.tables.declaration import COHORT, Column, Table
+from netpathid.model.tables.drivers import PATIENT
 
 _DIRECTION: Column = (str, "`gain` or `loss`.")
 _CHROM: Column = (str, "The chromosome.")
@@ -72,7 +73,7 @@ ARM_CALLS = Table(
     {
         "cohort": COHORT,
         "arm": (str, "The arm."),
-        "patient": (str, "The patient."),
+        "patient": PATIENT,
         "call": (str, "`gain`, `loss` or `none`."),
     },
 )

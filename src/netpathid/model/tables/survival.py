@@ -5,10 +5,10 @@ from netpathid.model.tables.declaration import Column, Table
 DATASET: Column = (str, "The name of a cohort that has outcomes.")
 GROUP: Column = (str, "The subgroup: `A` is the largest, then `B` and so on. Centroids keep their names.")
 PATIENTS: Column = (int, "Patients with an outcome.")
-EVENTS: Column = (int, "Events among them.")
+EVENTS: Column = (int, "Events among the `patients`.")
 INTERVAL: dict[str, Column] = {
     "lower": (float, "The lower end of the 95% interval."),
-    "upper": (float, "Its upper end."),
+    "upper": (float, "The upper end of the 95% interval."),
 }
 
 DATASETS = Table(
