@@ -83,10 +83,6 @@ class Contents:
     shares_fusions: bool = False
 
 
-Stock = dict[Hashable, tuple[Any, Audit]]
-"""What has been read, and what its reader recorded."""
-
-
 def source_key(source: Source) -> Hashable:
     return source if isinstance(source, Path) else id(source)
 
@@ -97,16 +93,16 @@ class Shelf:
 
     options: InputOptions
     genomes: Genomes
-    stock: Stock = field(default_factory=dict)
+    _stock: dict[Hashable, tuple[Any, Audit]] = field(default_factory=dict)
 
     def read(self, kind: str, source: Sources, audit: Audit, probes: Source | None = None) -> Any:
         """What the reader of this kind of input returns."""
         parts = (*each(source), *(each(probes) if kind == "expression" else ()))
         key = kind, *map(source_key, parts)
-        if key not in self.stock:
+        if key not in self._stock:
             own = Audit()
-            self.stock[key] = self._parse(kind, source, own, probes), own
-        value, own = self.stock[key]
+            self._stock[key] = self._parse(kind, source, own, probes), own
+        value, own = self._stock[key]
         audit.extend(own)
         return value
 
@@ -204,11 +200,6 @@ class Shelf:
         if in_study and "mutations" in stated and "sequenced" not in found.lists:
             named = set(stated["mutations"].of.index.tolist()) - {""}
             found.lists |= {"sequenced": sorted(named.union(found.samples["mutations"]))} if named else {}
-
-
-def read_contents(files: CohortFiles, options: InputOptions, genomes: Genomes, audit: Audit) -> Contents:
-    """Read every file of a cohort that has samples."""
-    return Shelf(options, genomes).contents(files, audit)
 
 
 def _with_segments_in_place(files: CohortFiles) -> CohortFiles:

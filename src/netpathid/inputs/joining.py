@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from netpathid.inputs.arguments import Request, cohort_name, name_cohorts
-from netpathid.inputs.files import MEASURED, Shelf, Stock, source_key
+from netpathid.inputs.files import MEASURED, Shelf, source_key
 from netpathid.inputs.samples import SampleTables, match_samples, patients_named
 from netpathid.io.file_kinds import recognise
 from netpathid.io.fusions import is_one_samples
@@ -155,20 +155,18 @@ def _find_patients(
     probes = next((each(file.source)[0] for file in files if file.kind == "probes"), common.probes)
     files = [file for file in files if file.kind in (*MEASURED, "clinical", "sample_attributes")]
 
-    def read(file: _File) -> tuple[list[str], dict[str, str], Stock]:
-        own = Shelf(shelf.options, shelf.genomes)
+    def read(file: _File) -> tuple[list[str], dict[str, str]]:
         given = CohortFiles.model_construct(**{file.kind: file.source, "probes": probes})  # type: ignore[arg-type]
-        contents = own.contents(given, Audit())
+        contents = shelf.contents(given, Audit())
         samples, *_ = contents.samples.values()
-        return samples, patients_named(contents.clinical.values(), contents.patients), own.stock
+        return samples, patients_named(contents.clinical.values(), contents.patients)
 
-    # Cohorts may share a file.
+    # Cohorts may share a file, and no two threads are to read the same one.
     distinct = {(file.kind, *map(source_key, each(file.source))): file for file in files}
     found = dict(zip(distinct, workers.read("Reading files", read, list(distinct.values())), strict=True))
     links = patients_named((shelf.read("clinical", source, Audit()) for source in each(common.clinical)), {})
     for file in files:
-        file.samples, named, stock = found[file.kind, *map(source_key, each(file.source))]
-        shelf.stock |= stock
+        file.samples, named = found[file.kind, *map(source_key, each(file.source))]
         links |= named
     samples = match_samples((file.samples for file in files), links, tables)
     for file in files:

@@ -91,7 +91,7 @@ def _check_outcomes(study: Study, name: str, contents: Contents, audit: Audit) -
     asked = "survival" in study.analyses and "expression" in contents.matrices
     if asked or options.endpoint or options.time_column or options.event_column:
         raise next((problem for problem in problems if "--time" not in problem.remedy), problems[0])
-    if study.wants("survival"):
+    if not study.analyses or "survival" in study.analyses:
         file, problem = next(iter(contents.clinical.values())).name, problems[0]
         audit.note(name, f"No survival analysis. In {file}, {problem.problem}. {problem.remedy}")
 

@@ -30,9 +30,10 @@ def enriched_pathways(members: pd.DataFrame, collections: Iterable[GeneSets]) ->
         universe, sizes = list(collection.genes), np.array([*map(len, met.values())], np.int64)
         holds = np.zeros((len(met), len(universe)), bool)
         holds[np.arange(len(met)).repeat(sizes), places([*chain(*met.values())], universe)] = True
-        pairs = [(row, len(met)) for row in range(len(met))]
-        for module, genes in modules.items():
-            p = fisher_tests(np.vstack([holds, among(universe, genes)]), pairs).co_occurring
+        both = np.vstack([holds, *(among(universe, genes) for genes in modules)])
+        pairs = [(row, column) for column in range(len(met), len(both)) for row in range(len(met))]
+        tests = fisher_tests(both, pairs).co_occurring.reshape(len(modules), len(met))
+        for (module, genes), p in zip(modules.items(), tests, strict=True):
             q = benjamini_hochberg(np.append(p, np.ones(len(collection.members) - len(met))))
             for row, (name, own) in enumerate(met.items()):
                 if len(found := sorted(genes.intersection(own))) >= 2:

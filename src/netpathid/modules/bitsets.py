@@ -58,7 +58,8 @@ class Stratified:
     def build(cls, altered: NDArray[np.bool_], strata: NDArray[np.int64]) -> Stratified:
         """From a table of lesions by patients, and each patient's stratum as a whole number from 0."""
         sizes = np.bincount(strata)
-        blocks = [pack(altered[:, strata == stratum]) for stratum in np.flatnonzero(sizes > 1)]
+        # A mask as an index would lay the result out by columns, which are slow to pack.
+        blocks = [pack(altered.compress(strata == own, axis=1)) for own in np.flatnonzero(sizes > 1)]
         bits = np.hstack([np.empty((len(altered), 0), dtype=np.uint64), *blocks])
         return cls(bits, np.empty((0, 0), dtype=np.int64), sizes[sizes > 1]).with_rows(bits)
 

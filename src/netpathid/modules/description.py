@@ -86,8 +86,7 @@ def _describe_module(outcome: Outcome, lesions: Lesions, module: Module) -> Tabl
         "expression_links": (edges["kind"] == "expression").sum(),
     }
     tests = (member_tests(tested.stratified, np.array([members]), place) for place in range(len(own)))
-    patterns, pattern = np.unique(own.altered.T, axis=0, return_inverse=True)
-    listed = np.array([",".join(own.names[flags]) for flags in patterns], object)[pattern.ravel()]
+    listed = pd.Series(np.where(own.altered, own.names[:, None] + ",", "").sum(axis=0), dtype=str).str[:-1]
     status = np.select([~known, hits > 0], ["not assayed", "altered"], "unaltered")
     return {
         "modules": pd.DataFrame([summary]),

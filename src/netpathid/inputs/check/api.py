@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
@@ -124,7 +123,7 @@ def _files_of(study: Study) -> Iterator[list[_File]]:
     shared = [
         _File(source, kind)
         for kind, value in study.inputs
-        for source in (value if isinstance(value, tuple) else [value])
+        for source in each(value)
         if isinstance(source, Path | pd.DataFrame)
     ]
     if study.peaks.peaks is not None:
@@ -181,15 +180,11 @@ def _compare(files: list[_File], tables: SampleTables, overlaps: list[tuple[obje
 
 def _unjoined(files: list[_File], patients: Mapping[int, Mapping[str, str]]) -> Iterator[str]:
     """Files of one kind may be separate cohorts, but different kinds must have patients in common."""
-    by_kind = defaultdict(list)
+    places, pooled = dict[str, str](), dict[str, dict[str, str]]()
     for file in files:
-        by_kind[file.kind].append(file)
-    pooled = {
-        source_place(group[0].source): {
-            key: name for file in group for key, name in patients[id(file)].items()
-        }
-        for group in by_kind.values()
-    }
+        pooled.setdefault(places.setdefault(file.kind, source_place(file.source)), {}).update(
+            patients[id(file)]
+        )
     try:
         require_overlap(pooled)
     except InputError as error:

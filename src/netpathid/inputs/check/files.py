@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from netpathid.inputs.cohorts import require_tumours
-from netpathid.inputs.files import MEASURED, Contents, read_contents
+from netpathid.inputs.files import MEASURED, Contents, Shelf
 from netpathid.inputs.genomes import Genomes
 from netpathid.inputs.samples import Roster, SampleTables
 from netpathid.io.annotation import read_annotation, read_cytobands
@@ -51,7 +51,7 @@ def summarise(
 ) -> Summary:
     if kind not in (*MEASURED, "clinical"):
         return _of_other(kind, source, genomes, audit)
-    contents = read_contents(CohortFiles.model_validate({kind: source, **aids}), options, genomes, audit)
+    contents = Shelf(options, genomes).contents(CohortFiles.model_validate({kind: source, **aids}), audit)
     roster = Roster(contents, tables, alone=True)
     samples = roster.table(source_name(source), roster.rows, audit)
     for table in contents.clinical.values():

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import Field, ValidationError, model_validator
 
 from netpathid.model.errors import InputError
-from netpathid.model.options.base import Options
+from netpathid.model.options.base import Options, each
 from netpathid.model.options.comparison import ComparisonOptions
 from netpathid.model.options.contrasts import ContrastOptions
 from netpathid.model.options.drivers import DriverOptions
@@ -111,16 +111,13 @@ class Study(Options):
     def paths(self) -> list[Path]:
         """Every file and folder that the study names."""
         models = [*self.cohorts.values(), *(getattr(self, name) for name in SECTIONS)]
-        values = [value for model in models for _, value in model]
-        items = [item for value in values for item in (value if isinstance(value, tuple) else [value])]
-        return [item for item in items if isinstance(item, Path)]
+        return [
+            item for model in models for _, value in model for item in each(value) if isinstance(item, Path)
+        ]
 
     def without_files(self) -> Self:
         """The options alone, for a job: a cohort's file may be a large DataFrame."""
         return self.model_copy(update={"cohorts": {}})
-
-    def wants(self, analysis: str) -> bool:
-        return not self.analyses or analysis in self.analyses
 
 
 Model = TypeVar("Model", bound=Options)
