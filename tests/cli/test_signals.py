@@ -66,7 +66,7 @@ def run(four, tmp_path):
         assert contents() == before
         return ended.returncode, ended.stderr
 
-    files = save(tmp_path, a_maf=maf(named("a")), b_maf=maf(named("b")))
+    files = save(tmp_path, a_maf=maf(named("a")), b_maf=maf(named("b")), c_maf=maf(named("c")))
     out = shutil.copytree(four, tmp_path / "out")
     return run
 

@@ -22,6 +22,9 @@ from netpathid.study.stage import Job, Stage, Step, Summary
 from netpathid.study.turns import Made, Turn, analyse_cohort
 from netpathid.study.usage import require_use, wants
 
+# A worker takes as long to load its libraries and references as a second cohort takes to analyse.
+_FEWEST_FOR_POOL = 3
+
 
 @dataclass
 class _Pass:
@@ -94,11 +97,12 @@ def _take_turns(
     """A cohort that fails a stage gets a warning. The study stops if all do, unless the stage is optional."""
     # The largest go first, so that no core is left with one at the end.
     names = sorted(jobs.turns, key=lambda name: -len(jobs.turns[name].cohort.samples))
-    job = partial(analyse_cohort, jobs.shared, summaries, workers.threads_each(len(names)))
-    if len(names) == 1 and workers.stays_here(1):
-        made.extend(job(jobs.turns.pop(names[0]), workers.progress))
+    job, turns = partial(analyse_cohort, jobs.shared, summaries), map(jobs.turns.pop, names)
+    if len(names) < _FEWEST_FOR_POOL and not workers.cluster:
+        for turn in turns:
+            made.extend(job(workers.threads, turn, workers.progress))
     elif names:
-        for own in workers.map("Analysing cohorts", job, map(jobs.turns.pop, names)):
+        for own in workers.map("Analysing cohorts", partial(job, workers.threads_each(len(names))), turns):
             made.extend(own)
     for (name, stage), error in sorted(made.errors.items(), key=lambda pair: pair[0][0]):
         if stage not in made.done and stage not in optional:
