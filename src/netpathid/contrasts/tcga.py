@@ -56,7 +56,7 @@ def tally(features: Features, known: Genes, mixes: Collection[Sequence[str]]) ->
         for arm, calls in zip(features.arm_calls.index, features.arm_calls.to_numpy(float), strict=True)
         for direction, sign in (("gain", 1), ("loss", -1))
     ]
-    counts = [(*key, int(np.nansum(status)), np.isfinite(status).sum()) for *key, status in statuses]
+    counts = [(*key, np.count_nonzero(own > 0), np.count_nonzero(own >= 0)) for *key, own in statuses]
     return pd.DataFrame(counts, columns=[*_KEY, "n_altered", "n_patients"]).query("n_patients > 0")
 
 

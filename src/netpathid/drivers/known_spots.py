@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from netpathid.drivers.variants import FRAMESHIFT, IN_FRAME, MISSENSE, NONSENSE, SPLICE, classify
+from netpathid.model.labels import among
 
 # The first and last class of variant that each kind of spot takes. `any` takes those outside exons too.
 _CLASSES = pd.DataFrame(
@@ -21,8 +22,10 @@ def at_hot_spots(variants: pd.DataFrame, spots: pd.DataFrame) -> pd.DataFrame:
 
     A substitution that comes without its protein change gets it from its place and its new base.
     """
-    own = variants[variants["gene"].isin(spots["gene"])]
-    number = own.groupby(_KEY, observed=True, dropna=False, sort=False).ngroup()
+    own = variants[among(variants["gene"], spots["gene"])]
+    # Grouping by a categorical would look up each of its many unused categories.
+    codes = pd.DataFrame({name: pd.factorize(own[name])[0] for name in _KEY}, own.index)
+    number = codes.groupby(_KEY, sort=False).ngroup()
     distinct = own[~number.duplicated()]
     texts = distinct[_KEY].astype(dict.fromkeys(["gene", "effect", "ref", "alt", "change"], str))
     texts = texts.assign(number=number, codon=distinct["codon"], own_class=classify(distinct))

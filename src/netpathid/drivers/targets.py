@@ -158,7 +158,7 @@ def _altered(genes: np.ndarray, direction: str, assay: Assay | None) -> Floats:
     """The patients in whom each gene is altered, or 0 if they are too few to speak of; all 1 if unknown."""
     if assay is None:
         return np.ones(len(genes))
-    counts = np.array([assay.counts.get((gene, direction), 0) for gene in genes], float)
+    counts = assay.count(genes, direction).astype(float)
     return counts * (counts >= min(_FEWEST_PATIENTS, _LEAST_SHARE * len(assay.patients)))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -12,6 +13,7 @@ from netpathid.findings.listing import DRIVER, Finding
 from netpathid.model.alterations import Hit, hits_in
 from netpathid.model.drivers import FEWEST_PATIENTS, Drivers
 from netpathid.model.gene_sets import CORE, GeneSets
+from netpathid.model.labels import among
 from netpathid.numerics.false_discovery import benjamini_hochberg
 from netpathid.numerics.tails import upper_tail
 
@@ -51,7 +53,7 @@ def known_findings(drivers: Drivers, core: GeneSets) -> list[Finding]:
         passed = {row.Index: row for row in tests[tests["q"] <= _PROCESS_Q].itertuples()}
     called, found = drivers.called, []
     for name, genes in core.members.items():
-        own = called[called["gene"].isin(genes)]
+        own = called[among(called["gene"], genes)]
         count, shown, q = own["gene"].nunique(), hits_in(own), own["q"].min()
         words = [f"{count} significant gene{'s' * (count > 1)} of its {len(genes)}"] * (count > 0)
         if test := passed.get(name):
@@ -86,21 +88,25 @@ def _finding(
     name: str, source: str, genes: Sequence[str], shown: list[Hit], q: float, support: str, drivers: Drivers
 ) -> Finding:
     """It has every event in its genes, and explains every locus that holds one of them or aims at one."""
-    hits = pd.DataFrame([*shown, *drivers.alterations.hits(genes)], columns=["gene", "kind"])
-    hits = hits.assign(member=True, shown=hits.index < len(shown)).drop_duplicates(["gene", "kind"])
+    pairs = dict.fromkeys([*shown, *drivers.alterations.hits(genes)])
+    hits = pd.DataFrame(
+        [(*hit, True, hit in shown) for hit in pairs], columns=["gene", "kind", "member", "shown"]
+    )
     weighted, called = drivers.loci.weighted, drivers.called
-    loci = {*weighted["locus"][weighted["gene"].isin(genes)], *called["peak"][called["gene"].isin(genes)]}
+    loci = {*weighted["locus"][among(weighted["gene"], genes)], *called["peak"][among(called["gene"], genes)]}
     return Finding(name, source, hits, q, support, frozenset(loci), genes)
 
 
 def deserving_a_line(known: Sequence[Finding], drivers: Drivers) -> list[Finding]:
     """Those that are not rare and do not repeat another. Of two equals, the first stays."""
-    events = pd.concat([drivers.alterations.events["gene"], drivers.called["gene"]]).value_counts()
-    counts = [events.reindex(each.members, fill_value=0) for each in known]
+    events = Counter([*drivers.alterations.events["gene"].tolist(), *drivers.called["gene"].tolist()])
+
+    def held(*findings: Finding) -> int:
+        return sum(events[gene] for gene in set.intersection(*({*each.members} for each in findings)))
+
     kept: list[Finding] = []
-    for place in sorted(range(len(known)), key=lambda place: -counts[place].sum()):
-        each, own = known[place], counts[place]
-        repeats = any(own[own.index.isin(other.members)].sum() >= _REPEATED * own.sum() for other in kept)
+    for each in sorted(known, key=held, reverse=True):
+        repeats = any(held(each, other) >= _REPEATED * held(each) for other in kept)
         if not repeats and not is_rare(each, drivers, _RARE_SHARE if each.q <= _CERTAIN_Q else _LEAST_SHARE):
             kept.append(each)
     return kept

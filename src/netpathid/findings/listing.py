@@ -11,7 +11,6 @@ import pandas as pd
 from netpathid.model.alterations import hits_in
 from netpathid.model.drivers import Drivers, Findings
 from netpathid.model.gene_sets import CORE
-from netpathid.model.labels import among
 from netpathid.model.loci import Loci
 from netpathid.model.tables.findings import FINDING_GENES, FINDINGS
 
@@ -53,11 +52,13 @@ def tabulate_findings(found: Sequence[Finding], drivers: Drivers) -> Findings:
     alterations = drivers.alterations.counting(named - significant, "stands out with related genes")
     rows, hits = [], []
     for each in found:
-        own = pd.DataFrame(alterations.hits(each.members), columns=["gene", "kind"]).merge(
-            each.genes[["gene", "member"]]
+        member = dict(zip(each.genes["gene"].tolist(), each.genes["member"].tolist(), strict=True))
+        listed = dict.fromkeys([*hits_in(each.genes), *alterations.hits(each.members)])
+        own = pd.DataFrame(
+            [(gene, kind, member[gene], gene in known, each.name) for gene, kind in listed if gene in member],
+            columns=["gene", "kind", "member", "known", "name"],
         )
-        own = pd.concat([each.genes[["gene", "kind", "member"]], own]).drop_duplicates(["gene", "kind"])
-        own = alterations.count(own.assign(known=among(own["gene"], known), name=each.name))
+        own = alterations.count(own)
         own["total"] = own.groupby("gene")["n_altered"].transform("sum")
         hits.append(own := own.sort_values(["total", "n_altered"], ascending=False, kind="stable"))
         status = alterations.status(each.members)

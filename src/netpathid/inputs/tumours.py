@@ -50,11 +50,11 @@ def tumours_of(
     rows = []
     for name in names:
         patient, part, code = identity = samples.identity(name)
-        later = is_later.get(identity, _NAMED_AS_LATER.search(name) and True)
         if code is not None:
             # The aliquots and vials of a barcode's sample are one tumour.
             tumour, rank = str(code), code
         else:
+            later = is_later.get(identity, _NAMED_AS_LATER.search(name) and True)
             # A patient may have a sample under their own name, and others besides.
             tumour, rank = "" if by_patient and part == loose_name(patient) else part, _RANKS[later]
         stage = rank if tumour and rank != _RANKS[None] else 0

@@ -50,11 +50,16 @@ class Assay:
     def events(self) -> pd.DataFrame:
         return self.altered[self.altered["evidence"] != ""]
 
+    def count(self, genes: Collection[str], kind: str) -> Integers:
+        """The patients with any change of this kind in each gene."""
+        counts = self._counts.get(kind, pd.Series(dtype=int))
+        return np.append(counts, 0)[counts.index.get_indexer(genes)]
+
     @cached_property
-    def counts(self) -> dict[Hit, int]:
-        """The patients with any change of each gene and kind."""
-        sizes = self.changed.groupby(["gene", "kind"], observed=True, as_index=False).size()
-        return dict(zip(hits_in(sizes), sizes["size"].tolist(), strict=True))
+    def _counts(self) -> dict[str, pd.Series]:
+        genes, kinds = self.changed["gene"], self.changed["kind"]
+        counts = {kind: genes[kinds == kind].value_counts(sort=False) for kind in self.kinds}
+        return {kind: own.set_axis(own.index.astype(object)) for kind, own in counts.items()}
 
     @cached_property
     def changed(self) -> pd.DataFrame:
@@ -66,7 +71,7 @@ class Assay:
     def covers(self, gene: str) -> Booleans:
         """For each of its patients, whether the gene was assayed."""
         codes, names = self.panel_codes
-        return np.array([not name or gene in self.panels[name] for name in names], bool)[codes]
+        return np.array([not name or gene in self.panels[name] for name in names], bool).take(codes)
 
     def counting(self, hits: Collection[Hit], evidence: str) -> Assay:
         """The same, with every change of these genes and kinds as a driver event, unless it is an arm's."""
@@ -148,6 +153,8 @@ class Alterations:
         known = np.full(len(self.patients), bool(usable))
         for kind in (needed or set(usable[: not hits])) - seen:
             known &= self.stack([(gene, kind) for gene in genes])[1].any(axis=0)
+        if not hits:
+            return np.where(known, 0, np.nan)
         altered, assayed = self.stack(hits)
         counts = altered.sum(axis=1)
         rates = counts / assayed.sum(axis=1).clip(1)
@@ -197,7 +204,7 @@ class Alterations:
         parts = [pd.DataFrame({"n_changed": [], "n_assayed": []})]
         for kind, genes in table["gene"].groupby(table["kind"]):
             if assay := self.kinds.get(str(kind)):
-                changed = [assay.counts.get((gene, str(kind)), 0) for gene in genes.tolist()]
+                changed = assay.count(genes, str(kind))
                 sizes = assay.patients["panel"].value_counts().items()
                 assayed = sum(
                     size * (labels.among(genes, assay.panels[name]) if name else 1) for name, size in sizes

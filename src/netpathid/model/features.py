@@ -55,11 +55,11 @@ class Features:
 
     def arm_table(self) -> pd.DataFrame:
         """The rows of `arm_calls.tsv`."""
-        arms = self.arm_calls.reindex(self.recurrent["arm"].unique()).rename_axis(
-            index="arm", columns="patient"
-        )
-        rows = arms.melt(ignore_index=False).dropna().reset_index()
-        return rows.assign(call=rows["value"].map({1: "gain", -1: "loss", 0: "none"}))
+        arms = self.arm_calls.reindex(self.recurrent["arm"].unique())
+        calls = arms.to_numpy(float).T
+        patient, arm = np.nonzero(~np.isnan(calls))
+        call = pd.Categorical.from_codes(calls[patient, arm].astype(int) + 1, ["loss", "none", "gain"])
+        return pd.DataFrame({"arm": arms.index[arm], "patient": arms.columns[patient], "call": call})
 
     @cached_property
     def arms(self) -> dict[Feature, tuple[Floats, pd.Series]]:

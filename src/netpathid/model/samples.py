@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from netpathid.model.errors import InputError
@@ -136,7 +136,7 @@ class Samples:
 
     @cached_property
     def _normals(self) -> set[str]:
-        if not _ANY_NORMAL.search(" ".join(map(loose_name, self._identities))):
+        if not _ANY_NORMAL.search(" ".join(map(loose_name, filterfalse(is_barcode, self._identities)))):
             return set()
         # Only a file's own tumours show its normals: P1_PB may be the leukaemia of another file's P1.
         return set().union(*map(named_normals, self._files)) - (

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from netpathid.model.drivers import Drivers
-from netpathid.model.labels import among
+from netpathid.model.labels import among, places
 from netpathid.pathways.scoring import Scorer
 
 # The paper draws a pathway's neighbour if it is among this many most significantly altered genes.
@@ -24,9 +24,9 @@ def describe_genes(scorer: Scorer, drivers: Drivers, pathways: pd.DataFrame) -> 
     genes["direction"] = genes["direction"].astype(object).fillna("")
     genes["seed"] = loci.by_gene.reindex(genes.index, fill_value=0)
     # A gene off the network is a node without edges, which keeps 1 - α of its weight.
-    spread = pd.Series(scorer.spread(loci), network)
-    genes["score"] = spread.combine_first((1 - scorer.options.alpha) * genes["seed"])
-    genes["on_network"] = among(genes.index, network)
+    spread, node = scorer.spread(loci), places(genes.index, network)
+    genes["score"] = np.where(node >= 0, spread[node], (1 - scorer.options.alpha) * genes["seed"])
+    genes["on_network"] = node >= 0
     top = [gene for kind in drivers.evidence for gene in kind.genes.index[:_TOP_ALTERED].tolist()]
     genes["top_altered"] = among(genes.index, top)
     members = network[scorer.members[pathways.nsmallest(_STRONGEST_SETS, "p").index].indices]
@@ -49,8 +49,8 @@ def _alterations(drivers: Drivers) -> pd.DataFrame:
     # Given peaks have no patients, and keep the frequency that came with them.
     counts = drivers.alterations.changes(hits).join(hits["gene"])
     changed = (counts["n_changed"] / counts["n_assayed"]).groupby(counts["gene"]).max()
-    for gene in changed.index.intersection(drivers.known.genes.union(drivers.called["gene"])):
-        changed[gene] = pd.Series(drivers.alterations.status([gene])).mean()
+    judged = changed.index.intersection(drivers.known.genes.union(drivers.called["gene"]))
+    changed[judged] = pd.DataFrame({gene: drivers.alterations.status([gene]) for gene in judged}).mean()
     frequency = changed.reindex(genes).fillna(table["frequency"])
     return table.assign(direction=[kinds[1:] for kinds in direction], frequency=frequency)
 

@@ -38,7 +38,7 @@ class Table:
 
     def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The declared columns, in order and with their types."""
-        frame = frame[list(self.columns)]
+        frame = frame if frame.columns.tolist() == [*self.columns] else frame[[*self.columns]]
         # Most columns have their type already, and even a cast that changes nothing is slow.
         for name, found, declared in zip(self.columns, frame.dtypes.tolist(), self._types, strict=True):
             if found != declared:
