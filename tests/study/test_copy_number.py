@@ -96,6 +96,16 @@ def test_an_arm_level_gain_is_burden_and_not_an_alteration():
     assert results.assays["burden"].iloc[[15, 25]].tolist() == pytest.approx([share, 0], abs=1e-3)
 
 
+def test_a_ripple_in_a_quiet_genome_is_no_amplification_or_deep_deletion():
+    deep, shallow = PATIENTS[:10], PATIENTS[10:20]
+    changes = [*at("EGFR", 0.7, deep), *at("EGFR", 0.5, shallow)]
+    table = segments([*changes, *at("CDKN2A", -0.5, deep), *at("CDKN2A", -0.3, shallow)])
+    for allow, altered in ((True, deep), (False, deep + shallow)):
+        found = find_drivers(table, genome="hg19", allow_for_noise=allow).alterations
+        for gene in ("EGFR", "CDKN2A"):
+            assert found["patient"][found["gene"] == gene].tolist() == altered
+
+
 def test_tiny_gains_are_flagged_even_if_their_ends_differ():
     changes = [*at("JUNB", 0.6, PATIENTS[:12], spread=2000), *at("EGFR", 0.6, PATIENTS[:12])]
     peaks = find_peaks(segments(changes), genome="hg19", marker_spacing=1000).peaks

@@ -22,9 +22,9 @@ from netpathid.peaks.arms import arm_calls, arm_medians, arm_noise, assess_arms,
 from netpathid.peaks.copy_number import CopyNumber, Measurements
 from netpathid.peaks.flags import flag_peaks
 from netpathid.peaks.gene_calls import assayed_genome, peaks_of_calls
-from netpathid.peaks.gene_values import call_cutoffs
+from netpathid.peaks.gene_values import deep_cutoffs
 from netpathid.peaks.notes import describe_segments, describe_sources
-from netpathid.peaks.panels import panel_calls, panel_cutoffs
+from netpathid.peaks.panels import panel_calls
 from netpathid.peaks.tabulation import (
     called_peaks,
     finished_peaks,
@@ -116,7 +116,7 @@ def peaks_of_segments(
         profiles,
         genome,
         options,
-        call_cutoffs(analysis.arm_values.to_numpy(), options) if analysis else panel_cutoffs(levels, options),
+        deep_cutoffs((analysis.arm_values if analysis else levels).to_numpy(), options, from_panel),
         levels,
         arm_noise(levels, options),
         {direction: found.minus_log10_q for direction, found in calls.items()},

@@ -14,6 +14,10 @@ from netpathid.peaks.profiles import Profiles
 from netpathid.peaks.steps import Steps, distinct, expand, group_starts, weighted_medians
 
 _BLOCK_BYTES, _BLOCK_SAMPLES = 32_000_000, 500
+# In copies: what no copy left, and six copies, come to in a sample that is a quarter tumour.
+_DEEP = -0.5, 1
+# The twofold changes from which clinical laboratories report a gene: a panel's few probes stray further.
+_DEEP_ON_PANEL = -1, 2
 
 Grade = Callable[[Floats, Integers], NDArray]
 
@@ -107,6 +111,15 @@ def call_cutoffs(broad: Floats, options: PeakOptions) -> pd.DataFrame:
     broad = broad.round(3) if len(broad) else np.zeros((1, broad.shape[1]))
     low, high = broad.min(axis=0) - options.loss_threshold, broad.max(axis=0) + options.gain_threshold
     return pd.DataFrame({"low": low, "high": high})
+
+
+def deep_cutoffs(broad: Floats, options: PeakOptions, from_panel: bool) -> pd.DataFrame:
+    """GISTIC2's cutoffs, but never shallow: in a quiet or noisy genome, any ripple passes its arms."""
+    cutoffs = call_cutoffs(broad, options)
+    if not options.allow_for_noise:
+        return cutoffs
+    low, high = _DEEP_ON_PANEL if from_panel else _DEEP
+    return cutoffs.assign(low=cutoffs["low"].clip(upper=low), high=cutoffs["high"].clip(lower=high))
 
 
 def threshold_calls(change: Floats, cutoffs: pd.DataFrame, options: PeakOptions) -> NDArray[np.int8]:

@@ -11,10 +11,8 @@ import pandas as pd
 
 from netpathid.model.arrays import Integers
 from netpathid.model.genome import Genome
-from netpathid.model.options.peaks import PeakOptions
 from netpathid.model.regions import chromosome_numbers, locate
 from netpathid.peaks.copy_number import Measurements
-from netpathid.peaks.gene_values import call_cutoffs
 from netpathid.peaks.markers import Markers
 from netpathid.peaks.steps import distinct, running_total
 
@@ -22,8 +20,6 @@ from netpathid.peaks.steps import distinct, running_total
 _WIDE_GAP, _WIDE_SHARE = 500_000, 0.25
 # Genes hold 65 to 90% of a panel's breakpoints. They hold under half of an array's, however coarse it is.
 _IN_GENES = 0.6
-# In copies: the twofold changes from which clinical laboratories report a gene.
-_HALVED, _DOUBLED = -1, 2
 
 
 def is_from_panel(table: pd.DataFrame, genome: Genome) -> bool:
@@ -37,12 +33,6 @@ def is_from_panel(table: pd.DataFrame, genome: Genome) -> bool:
         return False
     first, stop, probes = _probes_in_genes(table, genome)
     return bool((running_total(first, stop, None, probes) > 0).mean() >= _IN_GENES)
-
-
-def panel_cutoffs(arm_levels: pd.DataFrame, options: PeakOptions) -> pd.DataFrame:
-    """Beyond the sample's arms, and twofold: a few probes often stray as far as an arm does."""
-    cutoffs = call_cutoffs(arm_levels.to_numpy(), options)
-    return cutoffs.assign(low=cutoffs["low"].clip(upper=_HALVED), high=cutoffs["high"].clip(lower=_DOUBLED))
 
 
 def panel_calls(measured: Measurements, table: pd.DataFrame) -> pd.DataFrame:

@@ -70,7 +70,7 @@ class PeakOptions(Options):
     two_sided_arms: bool = False
     """Also test whether an arm is altered less often than expected (`-twoside`)."""
     allow_for_noise: bool = True
-    """Take a gene panel's peaks from its genes' calls, and call arms beyond each tumour's own noise."""
+    """Take a gene panel's peaks from its genes' calls; call no arm within noise, and no shallow gene."""
     gistic_rules: bool = False
     """Follow GISTIC2 where it loses data: a region that one sample lacks is dropped for all, and a chromosome
     with fewer markers than some gene turns gene-level scoring off."""
