@@ -2,6 +2,7 @@
 
 from benchmarks.harness import command, pandas_reading
 from benchmarks.pathways import write_gene_sets
+from benchmarks.report import record_page
 from validation.real_data import ALL_SEGMENTS, DATA, HPRD, PAPER_COLLECTIONS, REFERENCE_SEGMENTS
 from validation.studies import TCGA_FILES
 
@@ -29,6 +30,7 @@ def all_of_tcga(bench):
     limits = {"at_most": 20, "gigabytes": 2, "megabytes": 80}
     name, timing = "`run`, all of TCGA with fusions and outcomes", command("run", *TCGA, "--out", out)
     bench.record(name, timing, baseline=("pandas", reading), folder=out, **limits)
+    record_page(bench, name, out)
 
 
 def peak_calling(bench):

@@ -1,6 +1,7 @@
 """A simulated clinical registry, from its pooled files to a report, with a cohort for each cancer type."""
 
 from benchmarks.harness import command, pandas_reading
+from benchmarks.report import record_page
 from benchmarks.simulated_registry import write_registry
 
 FEW, MANY = 20_000, 200_000
@@ -21,3 +22,4 @@ def run(bench):
     bench.record(
         "The same, against a tenth of the patients", timings[MANY], baseline=growth, at_most=MANY / FEW
     )
+    record_page(bench, f"{MANY:,} patients", out, most_click=None)
