@@ -96,6 +96,13 @@ class Roster:
             files["fusions"], self._notes = assayed_for_fusions(
                 contents.fusions, contents, files, self.samples
             )
+        measured = [
+            name for kind in contents.samples.keys() - contents.clinical.keys() for name in files[kind]
+        ]
+        # A table of a whole consortium would otherwise be described again for each of its cohorts.
+        if not self.labels and (patients := set(map(self.samples.patient, measured))):
+            for kind in contents.clinical:
+                files[kind] = [name for name in files[kind] if self.samples.patient(name) in patients]
         self.rows = self._describe({kind: files[kind] for kind in contents.samples})
         self._alike = named_alike(self.rows)
 

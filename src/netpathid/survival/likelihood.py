@@ -60,7 +60,7 @@ class Likelihood:
         information = (weighted * exposure[:, None]) @ design.mT - means @ means.mT
         return (
             (linear[:, self.events] - np.log(total)).sum(axis=1),
-            design[..., self.events] - means,
+            design.take(self.events, axis=-1) - means,
             information,
         )
 
@@ -90,7 +90,7 @@ class Likelihood:
 
     def _at_risk(self, terms: Floats) -> Floats:
         sums = _running(terms)
-        return np.add(*(weight * sums[..., stop] for stop, weight, _ in self._sums))
+        return np.add(*(weight * sums.take(stop, axis=-1) for stop, weight, _ in self._sums))
 
 
 def _running(terms: Floats) -> Floats:
