@@ -31,8 +31,8 @@ from netpathid.study.drivers import DRIVERS
 from netpathid.study.peaks import PEAKS
 from netpathid.study.plan import with_needs
 from netpathid.study.stage import Task
+from netpathid.validate.nulls import move_peaks
 from validation.drivers import LENGTHS
-from validation.moved_peaks import move_peaks
 from validation.null_mutations import move_by_length, relabel_silent
 from validation.power import plant
 from validation.real_data import DATA, REFERENCE_COHORTS

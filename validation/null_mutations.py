@@ -5,17 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from netpathid.io.effects import EFFECTS
 from netpathid.model.cohort import Mutations
-
-
-def relabel_silent(mutations, random, shares=(0.68, 0.07, 0.25)):
-    """The silent variants alone, each relabelled at random as missense, nonsense or silent."""
-    variants = mutations.variants[mutations.variants["synonymous"]]
-    labels = random.choice(["Missense_Mutation", "Nonsense_Mutation", "Silent"], len(variants), p=shares)
-    silent = labels == "Silent"
-    relabelled = variants.assign(effect=pd.Categorical(labels, EFFECTS), nonsilent=~silent, synonymous=silent)
-    return replace(mutations, variants=relabelled.reset_index(drop=True))
+from netpathid.validate.nulls import move_by_length, relabel_silent
 
 
 def among(mutations, patients):
@@ -23,20 +14,6 @@ def among(mutations, patients):
     return replace(
         mutations, variants=variants, patients=mutations.patients.intersection(patients).sort_values()
     )
-
-
-def move_by_length(mutations, lengths, random):
-    """Each variant in a gene drawn in proportion to `lengths`, at a random codon of it."""
-    drawn = random.choice(len(lengths), len(mutations.variants), p=lengths / lengths.sum())
-    codons = np.ceil(random.random(len(drawn)) * lengths.to_numpy()[drawn] / 3)
-    moved = mutations.variants.assign(
-        gene=pd.Categorical.from_codes(drawn, lengths.index),
-        chrom="",
-        position=drawn * 1e6 + 3 * codons,
-        change="",
-        codon=codons if mutations.variants["codon"].notna().any() else np.nan,
-    )
-    return replace(mutations, variants=moved)
 
 
 def random_mutations(burdens, lengths, random):

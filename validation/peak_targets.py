@@ -14,7 +14,7 @@ from netpathid.model.platform import Platform
 from netpathid.numerics.workers import ignore_progress, start_workers
 from netpathid.peaks.cohort import find_cohort_peaks
 from netpathid.reference.builtin import load_established, load_genome, load_roles
-from validation.moved_peaks import move_peaks
+from netpathid.validate.nulls import move_peaks
 from validation.real_data import DATA, REFERENCE_COHORTS, REFERENCE_SEGMENTS
 from validation.targets import Targets
 

@@ -8,7 +8,7 @@ from netpathid.drivers.targets import Prior, aimed_chances, name_targets
 from netpathid.model.alterations import Assay
 from netpathid.model.gene_order import gene_order
 from netpathid.reference.builtin import load_established, load_genome, load_roles
-from validation.moved_peaks import move_peaks
+from netpathid.validate.nulls import move_peaks
 
 GENOME = load_genome("hg19")
 ORDER = gene_order(GENOME, tuple(map(str, range(1, 23))))

@@ -149,8 +149,9 @@ def test_the_studys_own_network_as_the_second_reproduces_the_study(folder, origi
 
 def test_checks_run_apart_on_one_thread_add_up_to_the_same_tables(folder, validated):
     netpathid.validate_study(folder, checks="decoys", threads=1, **QUICK)
+    netpathid.validate_study(folder, checks="drivers", threads=1, **QUICK)
     results = netpathid.validate_study(folder, checks="controls", threads=1, **QUICK)
-    assert results.validation["part"].tolist() == ["controls", "decoys"]
+    assert results.validation["part"].tolist() == ["controls", "drivers", "decoys"]
     for name in ("false_calls", "control_quantiles", "control_pathways", "decoys", "pathways"):
         pd.testing.assert_frame_equal(results[name], validated[name], check_exact=True)
     assert {table.name for table in TABLES} <= set(results)
@@ -160,7 +161,12 @@ def test_parts_that_need_a_changed_input_are_left_out(folder, original):
     mark_as_changed(folder, original / "B.seg")
     mark_as_changed(folder, original / "sets.gmt")
     reasons = not_done(netpathid.validate_study(folder, cancer_genes=original / "known.txt", **QUICK))
-    assert list(reasons) == ["baselines: pooled", "stability: amplitude cut-off", "stability: network"]
+    assert list(reasons) == [
+        "drivers",
+        "baselines: pooled",
+        "stability: amplitude cut-off",
+        "stability: network",
+    ]
     assert all("B.seg" in reason or "sets.gmt" in reason for reason in reasons.values())
 
 
@@ -172,7 +178,7 @@ def test_parts_that_cannot_be_done_again_keep_their_results(validated, original,
         again = netpathid.validate_study(folder, **QUICK)
     for table in TABLES[1:]:
         pd.testing.assert_frame_equal(again[table.name], validated[table.name])
-    assert again.validation["text"].str.count("earlier validation").tolist() == [1, 0, 1, 0, 1, 1, 1, 1, 1, 1]
+    assert again.validation["text"].str.count("earlier validation").tolist() == [1, 1, 0, 1, 0, *[1] * 6]
 
 
 def test_gene_scores_are_shuffled(original, references, tmp_path):

@@ -17,6 +17,7 @@ from netpathid.model.network import Network
 from netpathid.model.options.validation import ValidationOptions
 from netpathid.validate import baselines, stability
 from netpathid.validate.controls import Trial, run_controls, run_decoys
+from netpathid.validate.drivers import run_driver_controls
 from netpathid.validate.finished import FinishedStudy, NotPossible
 from netpathid.validate.log import Log
 
@@ -27,6 +28,8 @@ def run_checks(finished: FinishedStudy, settings: ValidationOptions, audit: Audi
     log = Log(finished.results)
     if "controls" in settings.chosen:
         log.attempt("controls", run_controls, finished, trial, settings.replicates)
+    if "drivers" in settings.chosen:
+        log.attempt("drivers", run_driver_controls, finished, settings.replicates)
     if "baselines" in settings.chosen:
         log.attempt("baselines: hypergeometric", baselines.run_hypergeometric, finished, trial)
         log.attempt("baselines: pooled", baselines.run_pooled, finished, trial)

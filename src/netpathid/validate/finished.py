@@ -15,11 +15,12 @@ from netpathid.inputs.platform import read_platform
 from netpathid.inputs.reading import read_inputs
 from netpathid.io.manifest import IN_MEMORY, is_unchanged
 from netpathid.model.audit import Audit
-from netpathid.model.cohort import Cohort
+from netpathid.model.cohort import Cohort, Mutations
 from netpathid.model.errors import InputError
 from netpathid.model.gene_order import GeneOrder
 from netpathid.model.gene_sets import GeneSets
 from netpathid.model.genome import Genome
+from netpathid.model.known import Known
 from netpathid.model.loci import COPY_NUMBER, Loci, with_background
 from netpathid.model.network import Network
 from netpathid.model.options.inputs import CohortFiles
@@ -175,8 +176,22 @@ class FinishedStudy:
         }
         shared = self.study.inputs.model_copy(update={"network": None})
         for options in (*cohorts.values(), shared, self.study.peaks):
-            self._require(value for _, value in options if isinstance(value, Path))
+            self._require(dict(options).values())
         return read_inputs(self.study.model_copy(update={"cohorts": cohorts}), self.workers)
+
+    @cached_property
+    def known(self) -> Known:
+        self._require(dict(self.study.drivers).values())
+        return self.references.known
+
+    @cached_property
+    def mutations(self) -> dict[str, Mutations | None]:
+        """Each cohort's variants, read again."""
+        if not any(files.mutations for files in self.study.cohorts.values()):
+            return {}
+        for options in (*self.study.cohorts.values(), self.study.inputs):
+            self._require(dict(options).values())
+        return {name: own.mutations for name, own in read_inputs(self.study, self.workers).cohorts.items()}
 
     def call_peaks(self, step: str, **changes: Any) -> dict[str, CopyNumber]:
         """Call the peaks again with other options, showing the progress under the name `step`."""
@@ -190,7 +205,8 @@ class FinishedStudy:
 
     def _require(self, sources: Iterable[Any]) -> None:
         for source in sources:
-            if source is not None and not is_unchanged(source, self.results.manifest, self.folder):
+            # Among the sources are options, and names of built-in references.
+            if isinstance(source, Path) and not is_unchanged(source, self.results.manifest, self.folder):
                 if source.name == IN_MEMORY:
                     raise NotPossible("It needs an input that was a DataFrame, and so cannot be read again.")
                 raise NotPossible(f"It needs {source.name}, which is gone or has changed.")

@@ -10,10 +10,12 @@ import pandas as pd
 from netpathid.model.errors import InputError
 from netpathid.model.results import Results
 from netpathid.model.tables import catalogue, validation
+from netpathid.validate.drivers import CALLS
 from netpathid.validate.finished import NotPossible, Outcome
 
 _PARTS = (
     "controls",
+    "drivers",
     *(f"baselines: {name}" for name in ("hypergeometric", "pooled", "aggregated", "cancer genes")),
     "decoys",
     *(f"stability: {name}" for name in ("alpha", "amplitude cut-off", "arm-level events", "network")),
@@ -21,6 +23,7 @@ _PARTS = (
 # These tables are shared by several parts. Each function gives the part that owns each row.
 _OWNERS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
     "validation": lambda rows: rows["part"],
+    "false_calls": lambda rows: rows["call"].isin(CALLS).map({True: "drivers", False: "controls"}),
     "baselines": lambda rows: "baselines: " + rows["method"].str.removeprefix("Lee, "),
     "stability": lambda rows: "stability: " + rows["choice"],
 }

@@ -119,7 +119,7 @@ class SurvivalOptions(TypedDict, total=False):
     covariates: str | Sequence[str]
     random_signatures: int
 class ValidationOptions(TypedDict, total=False):
-    checks: Literal['controls', 'baselines', 'decoys', 'stability'] | Sequence[Literal['controls', 'baselines', 'decoys', 'stability']]
+    checks: Literal['controls', 'drivers', 'baselines', 'decoys', 'stability'] | Sequence[Literal['controls', 'drivers', 'baselines', 'decoys', 'stability']]
     replicates: int
     cancer_genes: Any
     second_network: Any

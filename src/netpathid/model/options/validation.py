@@ -6,7 +6,7 @@ from pydantic import Field
 
 from netpathid.model.options.base import Options, Source
 
-Check = Literal["controls", "baselines", "decoys", "stability"]
+Check = Literal["controls", "drivers", "baselines", "decoys", "stability"]
 
 RUN_OPTIONS = ("seed", "threads", "scheduler", "report")
 """The options of a run that `validate` takes too. The seed is the study's unless it is given."""

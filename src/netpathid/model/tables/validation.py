@@ -5,7 +5,8 @@ from netpathid.model.tables.pathways import COLLECTION, PATHWAY
 
 _CONTROL: Column = (
     str,
-    "`moved by genes` or `moved by bases` for peaks; `shuffled` for mutations and scores alone.",
+    "`moved by genes` or `moved by bases` for peaks; `shuffled` for mutations and scores alone;"
+    " `no selection` for drivers and findings.",
 )
 _TEST: Column = (str, "`netpathid` for the study's own test, or `hypergeometric`.")
 
@@ -25,8 +26,8 @@ FALSE_CALLS = Table(
     {
         "control": _CONTROL,
         "method": _TEST,
-        "call": (str, "`disrupted`, `common` or `specific`."),
-        "trials": (int, "Runs of the control; for `disrupted`, runs times cohorts."),
+        "call": (str, "`driver`, `finding`, or for a pathway `disrupted`, `common` or `specific`."),
+        "trials": (int, "Runs of the control, times the cohorts unless the call compares them."),
         "false_call_rate": (float, "The share of trials with any call."),
         "mean_false_calls": (float, "Calls per run, over all cohorts and collections."),
         "real_calls": (int, "Calls on the real data, for comparison."),
