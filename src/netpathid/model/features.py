@@ -45,7 +45,10 @@ class Features:
         events, found = self.alterations.events, {}
         events = events[events["kind"] == "mutation"]
         totals, rows = events["gene"].value_counts(), events.assign(variant=events["variant"].str.split(","))
-        rows = rows[rows["evidence"].str.startswith("hot spot")].explode("variant").query("variant != ''")
+        rows = rows.explode("variant").query("variant != ''")
+        # A row's evidence is that of its most severe variant, and a patient may have the allele beside that.
+        hot = rows["evidence"].str.startswith("hot spot").groupby([rows["gene"], rows["variant"]])
+        rows = rows[hot.transform("any").to_numpy(bool)]
         for (gene, variant), patients in rows.groupby(["gene", "variant"])["patient"].unique().items():
             if _FEWEST_CARRIERS <= len(patients) < _NEARLY_ALL * totals[gene]:
                 sequenced = self.alterations.stack([(gene, "mutation")])[1][0]
