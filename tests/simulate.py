@@ -39,12 +39,12 @@ def simulate_segments(
     """
     changes = [
         *background_changes(genome, len(samples), random),
-        *(_peak_changes(genome, gene, way, len(samples), random) for gene, way in peaks.items()),
+        *(peak_changes(genome, gene, way, len(samples), random) for gene, way in peaks.items()),
     ]
     return as_segments(pd.concat(changes), genome, samples, random)
 
 
-def _peak_changes(
+def peak_changes(
     genome: Genome, gene: str, direction: str, samples: int, random: np.random.Generator
 ) -> pd.DataFrame:
     place = genome.genes[genome.genes["gene"] == gene].iloc[0]

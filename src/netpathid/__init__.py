@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from netpathid.inputs.check.api import check_files as check_files
     from netpathid.model.errors import InputError as InputError
+    from netpathid.report.questions.answers import ask as ask
     from netpathid.study.api import find_drivers as find_drivers
     from netpathid.study.api import find_modules as find_modules
     from netpathid.study.api import find_peaks as find_peaks
@@ -33,6 +34,7 @@ _HOMES = {
     "study.comparison": "compare_cohorts",
     "study.steps": "propagate test_gene_sets test_exclusivity",
     "study.results": "Results load_results redraw_report",
+    "report.questions.answers": "ask",
     "study.merge": "merge_results",
     "study.validation": "validate_study",
     "inputs.check.api": "check_files",

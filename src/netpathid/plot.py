@@ -18,6 +18,7 @@ from netpathid.model.results import Results
 from netpathid.report.figures import findings as summaries
 from netpathid.report.figures import forest, maps, network, survival, validation
 from netpathid.report.figures import genome as landscapes
+from netpathid.report.figures import lollipop as lollipops
 from netpathid.report.figures import oncoplot as grids
 from netpathid.report.figures.paint import Sheet, fill, paint
 from netpathid.report.figures.scene import Scene
@@ -30,7 +31,7 @@ def findings(results: Results, cohort: str | None = None, *, top: int = 20, ax: 
     Parameters
     ----------
     top
-        The most findings to draw, in rank order.
+        The most findings to draw, in rank order. Candidates are always drawn.
     """
     return _draw(summaries.findings(results, cohort, top, _width(ax)), ax)
 
@@ -41,28 +42,35 @@ def oncoplot(
     *,
     finding: str | None = None,
     genes: Sequence[str] | None = None,
+    question: str | None = None,
     sort_by: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Who is altered in each gene, grouped by finding, under each patient's burden and clinical groups.
 
-    Of more than 1,200 patients an even sample is drawn; the shares are always of them all.
+    Of more than 1,200 patients an even sample is drawn; the shares are always of them all. Changes of
+    unknown significance are paler, and in no share.
 
     Parameters
     ----------
     finding
         Draw only the finding of this name, with all its genes.
     genes
-        Draw these genes instead, in this order. They must be in `alterations.tsv`.
+        Draw these genes instead, in this order, whether or not they are drivers.
+    question
+        Draw only the patients who fit it, as `ask` finds them: in its genes, and their commonest others.
     sort_by
         The compared column by which patients are sorted first. Default: the first. `""` sorts by none.
     """
-    return _draw(grids.Oncoplots(results, cohort).draw(finding, genes, sort_by, _width(ax)), ax)
+    scene = grids.chosen_oncoplot(
+        results, cohort, _width(ax), finding=finding, genes=genes, question=question, sort_by=sort_by
+    )
+    return _draw(scene, ax)
 
 
 def lollipop(results: Results, gene: str, cohort: str | None = None, *, ax: Axes | None = None) -> Axes:
-    """The patients with a variant at each codon of a mutated driver, with its hot spots named."""
-    return _draw(summaries.lollipop(results, gene, cohort, _width(ax)), ax)
+    """The patients with a variant at each codon of a known or newly found gene, with its hot spots named."""
+    return _draw(lollipops.lollipop(results, gene, cohort, _width(ax)), ax)
 
 
 def contrasts(
@@ -91,14 +99,14 @@ def tcga(results: Results, cohort: str | None = None, *, top: int = 24, ax: Axes
 
 
 def outcomes(results: Results, dataset: str | None = None, *, top: int = 10, ax: Axes | None = None) -> Axes:
-    """Hazard ratios of the `top` drivers and findings by p, and of half as many modules and pathways."""
+    """Hazard ratios of the `top` genes and findings by p, and of half as many of each other kind."""
     return _draw(forest.outcomes(results, dataset, top, _width(ax)), ax)
 
 
 def outcome_curves(
     results: Results, name: str, dataset: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Kaplan-Meier curves of patients with and without the driver gene, finding or module of this name."""
+    """Kaplan-Meier curves of patients with and without the gene, finding, allele, arm or module so named."""
     return _draw(survival.outcome_curves(results, name, dataset, _width(ax, COLUMN)), ax)
 
 

@@ -12,6 +12,7 @@ import netpathid
 from netpathid.reference.builtin import load_genome
 from netpathid.study.validation import validate_study
 from tests import simulate
+from tests.report.varied import write_study
 
 ODD = SimpleNamespace(
     cohort="=../<i>$\\x$</i>",
@@ -105,3 +106,11 @@ def nothing(results):
     tables["pathway_cohorts"] = results.pathway_cohorts.assign(disrupted=0, groups=0)
     tables["comparison"] = results.comparison.assign(call="none", n_disrupted=0)
     return netpathid.Results(tables, results.manifest)
+
+
+@pytest.fixture(scope="session")
+def varied(tmp_path_factory):
+    """The results of varied.py's study, with their report."""
+    folder = tmp_path_factory.mktemp("varied")
+    netpathid.run_study(write_study(folder), out=folder / "out", threads=1, report=False)
+    return validate_study(folder / "out", replicates=2, checks=["controls", "drivers"], threads=1)

@@ -23,12 +23,15 @@ import netpathid
 from netpathid import InputError, Results, plot
 from netpathid.model.tables.catalogue import TABLES
 from netpathid.report.figures import findings, forest, genome, maps, network, paint, survival
-from netpathid.report.figures.oncoplot import Oncoplots, oncoprint
+from netpathid.report.figures.lollipop import lollipop
+from netpathid.report.figures.oncoplot import chosen_oncoplot, oncoprint
 from netpathid.report.figures.scene import Scale, Scene, Shapes, Text
-from netpathid.report.figures.style import COLUMN, GAIN, INK, LOSS, MUTATION, PAGE, PALE, RULE
+from netpathid.report.figures.style import COLUMN, GAIN, INK, LOSS, MUTATION, PAGE, PALE, RULE, paler
 from netpathid.report.figures.svg import write_svg
 from netpathid.report.figures.words import fit, spread, width_of
-from netpathid.report.pictures import CAPTIONS, drawings
+from netpathid.report.lookup import by_cohort
+from netpathid.report.pictures import CAPTIONS, of_cohort, of_study
+from netpathid.report.questions.patients import Patients
 
 COHORT = "<K&>"
 
@@ -62,7 +65,8 @@ def write_font(path, characters):
 
 
 def draw_pictures(results):
-    return [picture for draw in drawings(results) for picture in draw()]
+    cohorts = (Patients(own, cohort) for cohort, own in by_cohort(results))
+    return [*of_study(results), *(picture for own in cohorts for picture in of_cohort(own))]
 
 
 def table(name, columns, lines):
@@ -95,6 +99,8 @@ def by_hand(copies=1):
     assays += [(f"P{own}", "copy number", "gain,loss", "", 0.1) for own in range(5)]
     hits = [(1, "TP53", "mutation", 3, 5), (1, "MDM2", "gain", 1, 5)]
     hits += [(2, "PTEN", "loss", 1, 5), (2, "PTEN", "mutation", 1, 6)]
+    shares = [("finding", "p53", "TP53,MDM2", 3, 4), ("finding", "PI3K", "PTEN", 2, 5)]
+    shares += [("gene", gene, gene, own, 5) for gene, own in (("TP53", 3), ("PTEN", 2), ("MDM2", 1))]
     test = "feature kind n_altered n_patients {0}_altered {0}_patients odds_ratio lower upper p q"
     contrasts = [
         ("a", "TP53", "gene", 2, 2, 1, 4, 9.0, 0.5, np.inf, 0.01, 0.02),
@@ -104,20 +110,19 @@ def by_hand(copies=1):
     tables = {
         "alterations": each("alterations", "patient gene kind detail", altered).assign(evidence="known"),
         "assays": each("assays", "patient data kinds panel burden", assays),
+        "samples": each("samples", "sample", [(f"P{own}",) for own in range(6)]),
         "patient_groups": each(
             "patient_groups", "patient column group", [(f"P{own}", "arm", "ab"[own > 1]) for own in range(5)]
         ),
         "panels": table("panels", "data panel genes", [("mutations", "small", "PTEN")]),
         "findings": table(
             "findings",
-            "finding name n_altered n_patients known",
-            [(1, "p53", 3, 5, True), (2, "PI3K", 2, 5, False)],
+            "finding name genes n_altered n_patients known",
+            [(1, "p53", "TP53,MDM2", 3, 5, True), (2, "PI3K", "PTEN", 2, 5, False)],
         ),
         "finding_genes": table("finding_genes", "finding gene kind n_altered n_assayed", hits),
         "network_edges": table("network_edges", "gene_a gene_b", [("MDM2", "TP53"), ("AKT1", "PTEN")]),
-        "shares": table(
-            "shares", "kind feature genes", [("finding", "p53", "TP53,MDM2"), ("finding", "PI3K", "PTEN")]
-        ),
+        "shares": table("shares", "kind feature genes n_altered n_patients", shares),
         "unknown_significance": each(
             "unknown_significance",
             "patient gene kind detail",
@@ -217,8 +222,8 @@ def test_every_kind_of_figure_fits_a_journal_page_without_overlaps(results, smal
 def test_wide_figures_also_fit_one_column(results, small):
     for scene in (
         findings.findings(small, width=COLUMN),
-        findings.lollipop(small, "TP53", width=COLUMN),
-        Oncoplots(small, None).draw(width=COLUMN),
+        lollipop(small, "TP53", width=COLUMN),
+        chosen_oncoplot(small, width=COLUMN),
         forest.contrasts(small, width=COLUMN),
         forest.outcomes(small, width=COLUMN),
         genome.genome(results, "B", width=COLUMN),
@@ -228,9 +233,12 @@ def test_wide_figures_also_fit_one_column(results, small):
 
 def test_the_map_of_33_cohorts_has_each_share_and_no_overlaps(small):
     names = [f"Cohort {number}" for number in range(33)]
-    found = pd.concat([small.findings.assign(cohort=name) for name in names[1:]])
-    scene = maps.finding_map(Results({"findings": found, "samples": pd.DataFrame({"cohort": names})}, {}))
-    assert line_of(scene, "p53") == ["p53", *["60"] * 32]
+    tables = {
+        table: pd.concat(small[table].assign(cohort=name) for name in names[table != "samples" :])
+        for table in ("findings", "shares", "samples")
+    }
+    scene = maps.finding_map(Results(tables, {}))
+    assert line_of(scene, "p53") == ["p53", *["75"] * 32]
     assert "not counted" in texts(scene) and not faults(scene)
 
 
@@ -250,9 +258,9 @@ def test_a_finding_shows_its_share_and_each_kind_of_its_genes(small):
 
 
 def test_the_oncoplot_shows_each_patients_state(small):
-    scene = Oncoplots(small, None).draw()
+    scene = chosen_oncoplot(small)
     # By group, and then as a staircase: P1 P0, P2 P3 P4, and P5 without a group.
-    assert cells(scene, "TP53", 6) == [INK, MUTATION, PALE, PALE, RULE, MUTATION]
+    assert cells(scene, "TP53", 6) == [INK, MUTATION, paler(MUTATION), PALE, RULE, MUTATION]
     assert cells(scene, "MDM2", 6) == [PALE, PALE, GAIN, PALE, PALE, RULE]
     assert cells(scene, "PTEN", 6) == [LOSS, PALE, PALE, MUTATION, PALE, RULE]
     # Only P0 to P3 had both assays that show the process's events.
@@ -262,34 +270,27 @@ def test_the_oncoplot_shows_each_patients_state(small):
         "20%",
         "40%",
     ]
-    assert cells(Oncoplots(small, None).draw(genes=["MDM2"], sort_by=""), "MDM2", 6).index(GAIN) == 0
+    assert cells(chosen_oncoplot(small, genes=["MDM2"], sort_by=""), "MDM2", 6).index(GAIN) == 0
 
 
-def test_a_cells_link_and_tooltip_are_its_own_patients(small):
-    scene = Oncoplots(small, None).draw()
-    svg = ElementTree.fromstring(write_svg(scene, lambda view, name, cohort: f"#{view}/{name}/{cohort}"))
-    links = {link.findtext("{*}title"): link for link in svg.findall(".//{*}a")}
-    cell, column = links["P2.0: MDM2 amplification"], links["P2.0; b"]
-    assert cell.get("href") == f"#patient/P2.0/{COHORT}"
-    (gain, _) = (mark.outlines[0] for mark in scene.marks if getattr(mark, "colour", "") == GAIN)
-    assert {link.find("{*}path").get("d").split()[0] for link in (cell, column)} == {f"M{gain[0, 0]:.1f}"}
-    assert {f"#gene/TP53/{COHORT}", f"#finding/p53/{COHORT}"} <= {link.get("href") for link in links.values()}
-    assert "P2" not in write_svg(scene)
+def test_an_oncoplot_takes_any_gene_or_question(small):
+    scene = chosen_oncoplot(small, genes=["KRAS", "TP53"])
+    assert line_of(scene, "KRAS") == ["KRAS", "0%"] and cells(scene, "KRAS", 6).count(RULE) == 1
+    scene = chosen_oncoplot(small, question="TP53 R175 and not PTEN")
+    assert scene.subtitle.startswith("2 patients") and line_of(scene, "MDM2") == ["MDM2", "50%"]
 
 
 def test_an_oncoplot_of_many_patients_is_small_and_keeps_the_shares():
-    scene = Oncoplots(by_hand(2000), None).draw()
+    scene = chosen_oncoplot(by_hand(2000))
     assert "1,200 of 12,000 patients" in scene.subtitle
     assert cells(scene, "MDM2", 1200).count(GAIN) == pytest.approx(200, abs=1)
     assert line_of(scene, "MDM2")[1] == "20%"
-    page = write_svg(scene, lambda *link: "#")
-    assert page.count("MDM2 amplification") == pytest.approx(200, abs=1)
-    assert len(write_svg(scene)) < 100_000 and len(page) < 500_000
+    assert len(write_svg(scene)) < 100_000
 
 
 def test_a_handful_without_drivers_is_drawn_by_its_altered_genes(small):
-    handful = Results({name: small[name] for name in ("alterations", "assays", "panels")}, {})
-    assert {"TP53", "PTEN", "MDM2"} <= set(texts(Oncoplots(handful, None).draw()))
+    handful = Results({name: small[name] for name in ("alterations", "assays", "panels", "shares")}, {})
+    assert {"TP53", "PTEN", "MDM2"} <= set(texts(chosen_oncoplot(handful)))
 
 
 def test_two_groups_are_drawn_once_and_ratios_lie_on_their_axis(small):
@@ -302,7 +303,7 @@ def test_two_groups_are_drawn_once_and_ratios_lie_on_their_axis(small):
 
 
 def test_the_lollipop_names_hot_spots_only(small):
-    assert {"R175", "R213"} & set(texts(findings.lollipop(small, "TP53"))) == {"R175"}
+    assert {"R175", "R213"} & set(texts(lollipop(small, "TP53"))) == {"R175"}
 
 
 def test_the_numbers_at_risk_are_those_of_the_patients(results, small):
@@ -412,7 +413,7 @@ def test_every_public_function_draws_on_the_axes_that_it_is_given(results, small
         "outcome_curves": (small, "TP53"),
         "finding_network": (small, "p53"),
     }
-    calls |= {"finding_map": (Results({**small, "samples": pd.DataFrame({"cohort": [COHORT]})}, {}),)}
+    calls |= {"finding_map": (small,)}
     calls |= {"genome": (results, "B"), "pathways": (results, "B"), "pathway_network": (results, odd.pathway)}
     calls |= dict.fromkeys(("oncoprint", "module_network"), (results, "M1", odd.cohort))
     names = [
@@ -478,7 +479,7 @@ def test_a_wrong_name_is_answered_with_the_right_ones(results, small):
         (lambda: plot.genome(results), "several"),
         (lambda: plot.pathway_network(results, "Set12"), "'Set 12'"),
         (lambda: plot.oncoplot(small, finding="P53"), "'p53'"),
-        (lambda: plot.oncoplot(small, genes="KRAS"), "no gene 'KRAS'.*'TP53'"),
+        (lambda: plot.oncoplot(small, genes="TP35"), "'TP35' was not understood.*TP53"),
         (lambda: plot.oncoplot(small, sort_by="sex"), "'arm'"),
         (lambda: plot.contrasts(small, "sex"), "'arm'"),
         (lambda: plot.findings("a/folder"), "load_results"),

@@ -19,7 +19,8 @@ from netpathid.io.staging import files_below
 from netpathid.model.tables.study import NOTES
 from netpathid.report import workbook
 from netpathid.report.exports import finding_graph
-from netpathid.report.pictures import drawings, picture_files
+from netpathid.report.figures.genome import genome
+from netpathid.report.pictures import Picture, picture_files
 from netpathid.report.writer import write_report
 
 
@@ -43,7 +44,7 @@ def test_file_names_are_safe(folder):
 
 
 def test_other_formats_are_written_on_request_and_are_repeatable(results):
-    pictures = [own for draw in drawings(results) for own in draw() if own.name == "genome_B"]
+    pictures = [Picture("genome", "B", "", genome(results, "B"))]
     files = dict(picture_files(pictures, ("png", "pdf")))
     assert sorted(files) == ["genome_B.pdf", "genome_B.png", "genome_B.svg"]
     assert files == dict(picture_files(pictures, ("png", "pdf")))

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import netpathid
-from netpathid.report.payload import page_tables
+from netpathid.report.payload import cohort_tables, study_tables
+from netpathid.report.questions.patients import Patients
 from tests.modules import toy
 from tests.study import invented_kind
 
@@ -85,9 +86,8 @@ def test_every_step_has_the_same_counts(run, cohort):
 def test_the_report_has_its_counts_its_verb_and_its_colour(run):
     results, summary = run
     assert "Cell cycle 71%: CDKN2A silenced 33%; CDKN2B silenced 21%; RB1 silenced 17%" in summary
-    page = page_tables(results)
-    assert (page["alterations"]["kind"] == "silencing").sum() == 2 * 90
-    assert page["findings"].query("name == 'Cell cycle'")["n_altered"].tolist() == [85, 90]
+    assert (cohort_tables(Patients(results, "alone"))["changes"]["kind"] == "silencing").sum() == 90
+    assert study_tables(results)["findings"].query("name == 'Cell cycle'")["n_altered"].tolist() == [85, 90]
     for figure in ("oncoplot_alone", "oncoprint_with_maf_M1"):
         drawn = (results.folder / "figures" / f"{figure}.svg").read_text(encoding="utf-8")
         assert invented_kind.SILENCING.colour in drawn and ">33%<" in drawn

@@ -11,6 +11,7 @@ from pathlib import PurePath
 
 import pandas as pd
 
+from netpathid.model.audit import item_counts, many
 from netpathid.model.drivers import FEWEST_PATIENTS
 from netpathid.model.results import Results
 from netpathid.model.tables.catalogue import TABLES
@@ -21,11 +22,11 @@ from netpathid.report.wording import count
 
 # All that a row about a patient keeps: what was assayed, and what was found.
 _OF_A_PATIENT = """cohort dataset patient sample input used reason data kinds panel burden per_megabase
-    hypermutated gene kind detail variant evidence module event events status alteration"""
+    hypermutated gene kind detail variant evidence module event events status alteration arm call"""
 # These hold genes, gene sets or our own words, which stay even if a sample is called M1 or gain.
 _VOCABULARY = """gene genes gene_a gene_b top_gene target explained_by event events event_a event_b module
     peak locus pathway lead finding feature name detail variant kind kinds data direction input column status
-    call counted chrom type values patients"""
+    call counted chrom type values patients arm evidence"""
 _PEOPLE = ("patient", "sample")
 _COHORTS = ("cohort", "dataset", "found_in", "specific_cohorts", "disrupted_cohorts")
 # In a sentence, `17` or `A` is far more often a count or a word than a sample.
@@ -101,6 +102,8 @@ def _audit(results: Results, people: Mapping[str, str], cohorts: Mapping[str, st
     """What was done to how many items. The rest quotes the files, and so could be anything."""
     audit = rows(results, "audit")
     items = _number("Entry", set(audit["item"].unique()) - people.keys()) | dict(people)
+    counted = audit["item"][audit["item"].str.contains("row(s)", regex=False)]
+    items |= dict(zip(counted, map(many, item_counts(counted)), strict=True))
     inputs = {name: cohorts.get(name, name) for name in results.cohorts}
     audit = rewrite(audit.assign(reason=_WITHHELD), ["input"], lambda name: inputs.get(name, "a file"))
     return rewrite(audit, ["item"], items.__getitem__)

@@ -10,18 +10,20 @@ import numpy as np
 import pandas as pd
 
 from netpathid.io.file_names import file_name
+from netpathid.model.kinds import KINDS
 from netpathid.model.results import Results
-from netpathid.report.lookup import pick, records, rows
+from netpathid.report.lookup import pick, records, rows, split
 from netpathid.report.networks import chosen_pathways, edges_among, find_neighbourhood
 from netpathid.report.wording import printable
 
-_RGB = {"gain": "213,94,0", "loss": "0,114,178"}
+_RGB = {name: ",".join(map(str, bytes.fromhex(kind.colour[1:]))) for name, kind in KINDS.items()}
 
 
 def finding_graph(results: Results, cohort: str | None = None) -> nx.Graph:
     """The genes of a cohort's findings and their interactions, for `networkx.write_graphml`.
 
-    Each node has its `findings`, its kinds of alteration as `direction`, and each kind's share of patients.
+    Each node has its `findings`, its kinds of alteration as `direction`, and each kind's share of patients,
+    its one `share`, and any `partners` in fusions.
     """
     cohort, found = pick(results, "findings", "cohort", cohort)
     names, graph = dict(zip(found["finding"], found["name"], strict=True)), nx.Graph(name=printable(cohort))
@@ -32,6 +34,11 @@ def finding_graph(results: Results, cohort: str | None = None) -> nx.Graph:
             node.setdefault(column, {})[value] = None
         if hit.n_assayed:
             node[hit.kind] = hit.n_altered / hit.n_assayed
+    for own in records(rows(results, "shares", cohort=cohort, kind="gene").query("n_patients > 0")):
+        graph.nodes.get(printable(own.feature), {}).update(share=own.n_altered / own.n_patients)
+    for name, cells in rows(results, "alterations", cohort=cohort, kind="fusion").groupby("gene")["variant"]:
+        partners = ",".join(sorted(set(split(",".join(cells))) - {""}))
+        graph.nodes.get(printable(str(name)), {}).update(partners=printable(partners))
     for _, node in graph.nodes(data=True):
         node.update(findings="; ".join(node["findings"]), direction=",".join(node["direction"]))
     graph.add_edges_from(edges_among(results, set(graph)).to_numpy())
@@ -87,12 +94,11 @@ def module_graph(results: Results, cohort: str | None = None) -> nx.MultiDiGraph
     return graph
 
 
-def network_files(results: Results) -> Iterator[tuple[str, bytes]]:
+def network_files(results: Results, pruned: Results) -> Iterator[tuple[str, bytes]]:
+    """`pruned` has only the edges among the findings' genes."""
     for collection, pathway in chosen_pathways(results).to_numpy():
         graph = pathway_graph(results, pathway, collection=collection)
         yield f"network_{file_name(pathway)}.graphml", _graphml(graph)
-    edges = edges_among(results, set(rows(results, "finding_genes")["gene"]))
-    pruned = Results({**results, "network_edges": edges}, results.manifest)
     for table, graph_of in (("findings", finding_graph), ("modules", module_graph)):
         for cohort in rows(results, table)["cohort"].unique():
             yield f"{table}_{file_name(cohort)}.graphml", _graphml(graph_of(pruned, cohort))

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from difflib import get_close_matches
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from netpathid.model.errors import InputError
 from netpathid.model.results import Results
 from netpathid.model.tables.catalogue import TABLES
+from netpathid.reference.builtin import load_tcga
 from netpathid.report.wording import count, listing, percent
 
 SET = ["collection", "pathway"]
 """The columns that name a gene set."""
+
+# Long tables that nothing reads cohort by cohort.
+_OF_THE_STUDY = ("genes", "seeds", "gene_shares", "patient_scores", "pathway_map", "background_genes")
+# An allele of one or two patients is no habit of the disease.
+_FEWEST_ALIKE = 3
 
 
 def rows(results: Results, table: str, **values: object) -> pd.DataFrame:
@@ -67,6 +76,63 @@ def records(frame: pd.DataFrame) -> list[Any]:
     return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in frame.to_numpy(object).tolist()]
 
 
+def by_cohort(results: Results) -> Iterator[tuple[str, Results]]:
+    """Each cohort's own rows beside the study's tables, so that nothing need search the whole study."""
+    owned = {
+        name: table.groupby(owner).indices
+        for name, table in results.items()
+        if (owner := TABLES[name].owner) and name not in _OF_THE_STUDY
+    }
+    for cohort in results.cohorts:
+        own = {name: results[name].take(places.get(cohort, [])) for name, places in owned.items()}
+        yield cohort, Results({**results, **own}, results.manifest)
+
+
+def head_counts(results: Results) -> dict[str, int]:
+    """Each cohort's patients. Those who are only in a clinical table do not count."""
+    used = rows(results, "samples", used=True)
+    sizes = used[used["input"] != "clinical"].groupby("cohort")["patient"].nunique().to_dict()
+    sizes |= rows(results, "assays").groupby("cohort")["patient"].nunique().to_dict()
+    return {cohort: int(sizes.get(cohort, 0)) for cohort in results.cohorts}
+
+
+def cancer_names(results: Results) -> dict[str, str]:
+    """The cancer of each cohort that has TCGA's code for it, and its samples or its likeness.
+
+    Elsewhere ACC is as likely to be adenoid cystic as adrenocortical.
+    """
+    names = load_tcga().drop_duplicates("type").set_index("type")["name"]
+    near, first = rows(results, "similar_cancers"), rows(results, "samples").drop_duplicates("cohort")
+    alike = set(near[near["near"] | (near["rank"] == 1)][["cohort", "type"]].itertuples(index=False))
+    barcoded = set(first["cohort"][first["sample"].str.startswith("TCGA-")])
+    codes = {cohort: cohort.upper().removeprefix("TCGA-") for cohort in results.cohorts}
+    return {
+        cohort: names[code]
+        for cohort, code in codes.items()
+        if code in names and (cohort in barcoded or (cohort, code) in alike)
+    }
+
+
+def unsequenced(results: Results) -> list[str]:
+    """The cohorts without mutation data, if any other has it."""
+    assays = rows(results, "assays")[["cohort", "kinds"]].drop_duplicates()
+    sequenced = set(assays["cohort"][assays["kinds"] == "mutation"])
+    return [cohort for cohort in assays["cohort"].unique() if sequenced and cohort not in sequenced]
+
+
+def usual_variants(events: pd.DataFrame) -> pd.DataFrame:
+    """`cohort gene kind variant carriers` of each allele or partner that a third of the patients have."""
+    key, listed = (
+        ["cohort", "gene", "kind"],
+        pc.split_pattern(pa.array(events["variant"], pa.large_string()), ","),
+    )
+    each = events[key].assign(total=events.groupby(key)["gene"].transform("size"))
+    each = each.take(pc.list_parent_indices(listed)).assign(variant=pc.list_flatten(listed).to_pandas().array)
+    counts = each.value_counts().reset_index(name="carriers")
+    usual = (counts["variant"] != "") & (counts["carriers"] >= np.maximum(_FEWEST_ALIKE, counts["total"] / 3))
+    return counts[usual].sort_values(["carriers", "variant"], ascending=[False, True]).drop_duplicates(key)
+
+
 def options(results: Results, section: str) -> SimpleNamespace:
     """The options of one stage, as the run resolved them."""
     return SimpleNamespace(**results.manifest["study"][section])
@@ -74,19 +140,16 @@ def options(results: Results, section: str) -> SimpleNamespace:
 
 def has_known_genes(results: Results) -> bool:
     """Without any, nothing can be called new."""
-    return getattr(options(results, "drivers"), "known_genes", None) != "none" and (
-        options(results, "inputs").annotation is None or rows(results, "drivers")["known"].any()
+    study = results.manifest.get("study", {})
+    return study.get("drivers", {}).get("known_genes") != "none" and (
+        study.get("inputs", {}).get("annotation") is None or bool(rows(results, "drivers")["known"].any())
     )
 
 
 def are_candidates(results: Results, findings: pd.DataFrame) -> pd.Series:
     """Which rows of `findings` claim something new. Those of gene scores only summarise the pathways."""
     scored = rows(results, "pathway_cohorts", data="scores")["cohort"]
-    return (
-        ~findings["known"]
-        & ~findings["cohort"].isin(scored)
-        & (len(findings) > 0 and has_known_genes(results))
-    )
+    return ~findings["known"] & ~findings["cohort"].isin(scored) & has_known_genes(results)
 
 
 def call_rule(results: Results) -> str:

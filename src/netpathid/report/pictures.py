@@ -3,52 +3,57 @@
 from __future__ import annotations
 
 import io
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from operator import attrgetter
-from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from netpathid.io.file_names import file_name
-from netpathid.model.arrays import Integers
 from netpathid.model.results import Results
-from netpathid.report.figures import findings, forest, genome, maps, network, oncoplot, survival, validation
+from netpathid.report.figures import (
+    findings,
+    forest,
+    genome,
+    lollipop,
+    maps,
+    network,
+    oncoplot,
+    survival,
+    validation,
+)
 from netpathid.report.figures.scene import Scene
+from netpathid.report.figures.style import PAGE
 from netpathid.report.figures.svg import write_svg
-from netpathid.report.lookup import records, rows
+from netpathid.report.lookup import are_candidates, records, rows, split
 from netpathid.report.networks import chosen_pathways, edges_among
+from netpathid.report.questions.patients import Patients
+from netpathid.report.questions.words import EFFECTS
 
-# Figures by gene, finding or module are bounded for each cohort: the more cohorts, the fewer.
-MOST_DRAWN, MOST_SAVED, MOST_COLLECTIONS = 330, 3, 6
+# The page has every gene's, finding's and module's picture; figures/ has the first few, and each candidate's.
+MOST_SAVED, MOST_COLLECTIONS = 3, 6
+FOR_PRINT = ("whole_map", "findings", "oncoplot", "oncoprint", "lollipop", "outcome_curves")
+"""The page does without the first two, and draws the others from its data."""
 
 CAPTIONS = {
-    "findings": "A bar is the share of patients altered in any of the finding's genes. Each gene's shares"
-    " are out of the patients in whom that kind of alteration was assayed.",
-    "oncoplot": "Each column is a patient. A gene's share counts all its kinds of alteration, among the"
-    " patients who were assayed for them all.",
+    "oncoplot": "Each column is a patient.",
     "lollipop": "Oncogenes tend to be hit at a few codons, and suppressors to be truncated anywhere. The"
     " axis ends near the protein's end, as estimated from TCGA's variants.",
     "finding_network": "A gene that is altered in two ways has both colours.",
-    "contrasts": "Bars are plain shares. Odds ratios allow for each patient's burden of alterations, so"
-    " they can differ from what the bars suggest. Genes are in italics.",
-    "tcga": "Only the genes and kinds of alteration that both sides assayed are counted. Genes are in"
-    " italics.",
+    "contrasts": "The adjusted odds ratio allows for each patient's passengers or, for an arm, aneuploidy."
+    " The plain one is that of the bars.",
+    "tcga": "Only the genes and kinds of alteration that both sides assayed are counted.",
     "genome": "Dots are peaks, and full colour is significant. Italic names are targets; a gene in brackets"
     " merely lies in its peak. G-scores and q-values are on a square-root scale.",
     "outcomes": "A ratio above 1 means earlier events. Lines are 95% intervals.",
     "outcome_curves": "Kaplan-Meier curves with 95% bands. The curves are not adjusted for covariates.",
-    "finding_map": "Findings that many cohorts share come first.",
-    "driver_map": "Drivers that many cohorts share come first.",
+    "finding_map": "Findings that many cohorts share come first. Each cell opens its patients.",
+    "driver_map": "Drivers that many cohorts share come first. Each cell opens its patients.",
     "peak_map": "Each triangle is a peak. A column of them is a place that many cohorts alter.",
     "pathways": "Overlapping pathways are grouped under their strongest. An open circle near zero means"
     " that the call rests on one locus, which is named by its gene that adds most to the score.",
     "network": "Neighbours interact with a member and are among a cohort's 500 most altered genes. Dark"
     " names are among those 500, or in a locus. A gene that is altered in two ways has both colours.",
     "map": "Values beyond the scale take its end. Rows and columns are clustered by complete linkage.",
-    "whole_map": "Every pathway of the collection, clustered by complete linkage.",
     "co_disruption": "Red pairs are strong in the same cohorts. Pathways that share genes correlate for"
     " that reason alone, and with few cohorts strong correlations arise by chance.",
     "oncoprint": "Each column is a patient, and exclusive lesions form a staircase.",
@@ -77,31 +82,6 @@ class Picture:
     def name(self) -> str:
         return "_".join([self.kind, *map(file_name, filter(None, (self.cohort, self.subject)))])
 
-    @property
-    def title(self) -> str:
-        return self.scene.title
-
-    @property
-    def caption(self) -> str:
-        return CAPTIONS[self.kind]
-
-
-def drawings(results: Results) -> Iterator[Callable[[], Iterator[Picture]]]:
-    """What draws every figure that the tables allow: the study's, and then each cohort's."""
-    cohorts = _by_cohort(results)
-    edges = edges_among(results, set(rows(results, "finding_genes")["gene"].tolist())).to_numpy().tolist()
-    most = max(MOST_SAVED, min(40, MOST_DRAWN // max(1, len(cohorts))))
-    yield partial(_of_study, results)
-    for cohort, own in cohorts.items():
-        tables = {name: results[name].take(places) for name, places in own.items()}
-        yield partial(_of_one_cohort, Results(tables, results.manifest), cohort, most, edges)
-
-
-def _of_one_cohort(own: Results, cohort: str, most: int, edges: list[list[str]]) -> Iterator[Picture]:
-    yield from _of_cohort(own, cohort, most)
-    yield from _of_findings(own, cohort, most, edges)
-    yield from _of_outcomes(own, cohort, most)
-
 
 def picture_files(pictures: Iterable[Picture], formats: Sequence[str] = ()) -> Iterator[tuple[str, bytes]]:
     """Each as SVG, and in any of `png` and `pdf`, which take Matplotlib and a hundred times as long."""
@@ -115,41 +95,18 @@ def picture_files(pictures: Iterable[Picture], formats: Sequence[str] = ()) -> I
             yield f"{picture.name}.{ending}", painted.getvalue()
 
 
-def _by_cohort(results: Results) -> dict[str, dict[str, Integers]]:
-    """Each cohort's rows of the tables that its figures read, so that none searches the whole study."""
-    tables: dict[str, dict[str, Integers]] = defaultdict(dict)
-    unread = {
-        "genes",
-        "seeds",
-        "gene_shares",
-        "patient_scores",
-        "pairs",
-        "pathway_map",
-        "altered_genes",
-        "background_genes",
-        "samples",
-    }
-    for name in results.keys() - unread:
-        for owner in {"cohort", "dataset"}.intersection(results[name]):
-            for cohort, own in results[name].groupby(owner).indices.items():
-                tables[str(cohort)][name] = own
-    return {cohort: tables[cohort] for cohort in sorted(tables) if cohort}
-
-
-def _of_study(results: Results) -> Iterator[Picture]:
+def of_study(results: Results) -> Iterator[Picture]:
     if len(results.cohorts) > 1:
-        if len(rows(results, "findings")):
+        if rows(results, "findings")["n_patients"].any():
             yield Picture("finding_map", "", "", maps.finding_map(results))
-        if len(rows(results, "drivers", driver=True)):
+        if rows(results, "drivers", driver=True)["n_assayed"].any():
             yield Picture("driver_map", "", "", maps.driver_map(results))
         if rows(results, "peaks")["cohort"].nunique() > 1:
             yield Picture("peak_map", "", "", genome.peak_map(results))
     for collection, name in chosen_pathways(results).to_numpy():
         yield Picture("network", "", name, network.pathway_network(results, name, collection=collection))
-    calls, sizes = (
-        rows(results, "comparison"),
-        rows(results, "pathway_map").groupby("collection")["pathway"].nunique(),
-    )
+    calls = rows(results, "comparison")
+    sizes = rows(results, "pathway_map").groupby("collection")["pathway"].nunique()
     called = (calls["call"] != "none").groupby(calls["collection"]).sum()
     for name in sorted(sizes.index, key=lambda name: (-called[name], name))[:MOST_COLLECTIONS]:
         yield Picture("map", "", name, maps.pathway_map(results, name))
@@ -163,8 +120,9 @@ def _of_study(results: Results) -> Iterator[Picture]:
         yield Picture("cancer_genes", "", "", validation.cancer_gene_share(results))
 
 
-def _of_cohort(results: Results, cohort: str, most: int) -> Iterator[Picture]:
-    """`results` has one cohort's rows, and lacks the tables in which it has none."""
+def of_cohort(patients: Patients) -> Iterator[Picture]:
+    """Their results are those of `by_cohort`."""
+    results, cohort = patients.results, patients.cohort
     # Where every p is 1, as for one tumour, no pathway came close.
     if (rows(results, "pathways")["p"] < 1).any():
         yield Picture("pathways", cohort, "", findings.pathways(results, cohort))
@@ -177,49 +135,38 @@ def _of_cohort(results: Results, cohort: str, most: int) -> Iterator[Picture]:
         ("expression", "subgroup_expression", survival.expression),
         ("hazard_ratios", "hazard_ratios", forest.hazard_ratios),
     ):
-        if table in results:
+        if len(rows(results, table)):
             yield Picture(kind, cohort, "", lay_out(results, cohort))
+    if terms := oncoplot.overview_rows(results, cohort):
+        scene = oncoplot.oncoplot(
+            patients, terms, np.ones(len(patients.names), bool), "who is altered", None, PAGE
+        )
+        yield Picture("oncoplot", cohort, "", scene)
     for column in rows(results, "contrasts")["column"].unique():
         yield Picture("contrasts", cohort, column, forest.contrasts(results, column, cohort))
-    codons = _grouped(findings.count_codons(results, cohort), "gene")
-    genes = sorted(codons, key=lambda gene: -sum(row.n_altered for row in codons[gene]))
-    for number, gene in enumerate(genes[: 3 * most]):
-        yield Picture("lollipop", cohort, gene, findings.lollipop_of(codons[gene]), number < MOST_SAVED)
-    for module in rows(results, "modules")["module"].head(max(1, most // 8)):
-        yield Picture("oncoprint", cohort, module, oncoplot.oncoprint(results, module, cohort))
-        yield Picture("module", cohort, module, network.module_network(results, module, cohort))
+    for number, module in enumerate(rows(results, "modules")["module"]):
+        if saved := not number:
+            yield Picture("oncoprint", cohort, module, oncoplot.oncoprint(results, module, cohort))
+        yield Picture("module", cohort, module, network.module_network(results, module, cohort), saved)
+    drawn = rows(results, "association_curves")[["kind", "name"]].drop_duplicates()
+    tests = rows(results, "survival_associations").merge(drawn).drop_duplicates("name")
+    for test in records(tests[tests["q"] <= forest.CALLED].nsmallest(MOST_SAVED, "p")):
+        scene = survival.outcome_curves(results, test.name, cohort)
+        yield Picture("outcome_curves", cohort, f"{test.kind} {test.name}", scene)
+    yield from _of_findings(results, cohort)
 
 
-def _of_findings(results: Results, cohort: str, most: int, edges: list[list[str]]) -> Iterator[Picture]:
-    if "alterations" in results:
-        plots = oncoplot.Oncoplots(results, cohort)
-        yield Picture("oncoplot", cohort, "", plots.draw())
-        for name in list(plots.findings)[:most]:
-            yield Picture("oncoplot", cohort, name, plots.draw(name), saved=False)
-    hits = _grouped(rows(results, "finding_genes"), "finding")
-    for row in records(rows(results, "findings"))[:most]:
-        genes = {hit.gene for hit in hits[row.finding]}
-        if len(genes) > 2 and (own := [edge for edge in edges if genes.issuperset(edge)]):
-            scene = network.finding_network_of(row.name, hits[row.finding], own)
+def _of_findings(results: Results, cohort: str) -> Iterator[Picture]:
+    found, events = rows(results, "findings"), rows(results, "alterations", kind="mutation")
+    placed = (
+        events["gene"][events["detail"].str.contains(rf"(?:{'|'.join(EFFECTS.values())})\w* p\.[A-Z]?\d")]
+        .value_counts()
+        .index
+    )
+    new = split(",".join(found["genes"][are_candidates(results, found)]))
+    for gene in placed[:MOST_SAVED].union(placed.intersection(new)):
+        yield Picture("lollipop", cohort, gene, lollipop.lollipop(results, gene, cohort))
+    for row in records(found):
+        if len(genes := split(row.genes)) > 1 and len(edges_among(results, genes)):
+            scene = network.finding_network(results, row.name, cohort)
             yield Picture("finding_network", cohort, row.name, scene, saved=not row.known)
-
-
-def _of_outcomes(results: Results, cohort: str, most: int) -> Iterator[Picture]:
-    if "association_curves" in results:
-        tests, (endpoint,) = results.survival_associations, records(results.survival_endpoints)
-        steps = results.association_curves
-        drawn = records(
-            tests.merge(steps[["kind", "name"]].drop_duplicates()).sort_values(["p", "name"]).head(most)
-        )
-        curves = _grouped(steps[steps["name"].isin([test.name for test in drawn])], "kind", "name")
-        for number, test in enumerate(drawn):
-            scene = survival.outcome_curves_of(test, endpoint, curves[test.kind, test.name])
-            saved = number < MOST_SAVED and test.q <= forest.CALLED
-            yield Picture("outcome_curves", cohort, f"{test.kind} {test.name}", scene, saved)
-
-
-def _grouped(table: pd.DataFrame, *columns: str) -> dict[Any, list[Any]]:
-    groups, key = defaultdict(list), attrgetter(*columns)
-    for row in records(table):
-        groups[key(row)].append(row)
-    return groups

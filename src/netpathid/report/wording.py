@@ -6,6 +6,8 @@ import math
 import re
 from collections.abc import Iterable
 
+from netpathid.model.kinds import KINDS
+
 
 def count(number: int, noun: str, plural: str = "") -> str:
     """A number with its noun.
@@ -65,20 +67,31 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0.0005 <= min(share, 1 - share) < 0.01 else f"{share:.0%}"
 
 
+def share_in_words(altered: int, patients: int) -> str:
+    """A share of patients with its counts."""
+    part = percent(altered / (patients or 1))
+    return f"{altered:,} of {count(patients, 'patient')} ({part})" if patients else "not assayed"
+
+
+def verb_of(kind: str) -> str:
+    """As in `EGFR amplified`. The `up` and `down` of gene scores are no kinds, and stay as they are."""
+    return KINDS[kind].verb if kind in KINDS else kind
+
+
 def quantity(value: float) -> str:
     """A time or ratio to three significant digits, or in whole numbers above 100."""
     return f"{value:,.0f}" if 100 <= value < 1e6 else f"{value:.3g}"
+
+
+def ratio_of(value: float) -> str:
+    return f"{value:.2g}" if value < 0.1 else f"{value:.2f}" if value < 10 else quantity(value)
 
 
 def interval(estimate: float, lower: float, upper: float) -> str:
     """An estimate with its limits."""
     if math.isnan(estimate):
         return "not estimable"
-    numbers = (
-        f"{value:.2g}" if value < 0.1 else f"{value:.2f}" if value < 10 else quantity(value)
-        for value in (estimate, lower, upper)
-    )
-    return "{} ({} to {})".format(*numbers)
+    return "{} ({} to {})".format(*map(ratio_of, (estimate, lower, upper)))
 
 
 def printable(text: str) -> str:

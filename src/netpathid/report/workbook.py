@@ -13,17 +13,28 @@ from xlsxwriter.worksheet import Worksheet
 
 from netpathid.model.results import Results
 from netpathid.model.tables.catalogue import TABLES
-from netpathid.report.payload import PAGE_TABLES
+from netpathid.report.payload import WHOLE_TABLES
 
 # Excel holds a million rows, but writing costs 4 s per million cells: more than most analyses take.
 CELLS, CELLS_PER_COHORT = 45_000, 6_000
-FIRST = ("findings", "finding_genes", "drivers", "peaks", "modules", "survival_associations", "contrasts")
+FIRST = [
+    "findings",
+    "finding_genes",
+    "drivers",
+    "alterations",
+    "peaks",
+    "modules",
+    "survival_associations",
+    "contrasts",
+]
 # Of these tables, the calls are worth having when the whole is too long.
 _CALLS = {
     "drivers": lambda table: table["driver"],
     "contrasts": lambda table: table["q"] <= 0.05,
     "pathways": lambda table: table["disrupted"],
 }
+_ALSO_ANONYMOUS = """findings finding_genes alterations unknown_significance assays panels arm_calls
+    module_patients peaks pathways pairs notes samples"""
 MOST_CHARACTERS = 32_767
 _CUT = "… (cut here; the TSV has all of it)"
 
@@ -32,7 +43,7 @@ def workbook_bytes(results: Results) -> bytes:
     """A sheet per table, after one that lists them. The sheet of a very long table points to its TSV."""
     if results.manifest["study"]["run"].get("anonymous"):
         # As in the page, a table gets in only by being named.
-        named = {*PAGE_TABLES.split(), "peaks", "pathways", "pairs"}
+        named = f"{WHOLE_TABLES} {_ALSO_ANONYMOUS}".split()
         results = Results({name: table for name, table in results.items() if name in named}, results.manifest)
     with Workbook(packed := io.BytesIO(), {"in_memory": True}) as workbook:
         # A fixed date makes the same tables give the same bytes.

@@ -4,11 +4,13 @@ import base64
 import gzip
 import html
 import re
+import shutil
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import sync_playwright
 
 import netpathid
 from netpathid.reference.builtin import load_genome, load_transcript_lengths
@@ -90,9 +92,40 @@ def unpacked():
     def unpack(path):
         pattern, page = r'data-name="([^"]+)">([^<]*)', path.read_text(encoding="utf-8")
         parts = {
-            name: gzip.decompress(base64.b64decode(own)).decode() for name, own in re.findall(pattern, page)
+            name: gzip.decompress(base64.b64decode(own)).decode(errors="replace")
+            for name, own in re.findall(pattern, page)
         }
         del parts["library"]
         return parts | {"page": html.unescape(re.sub(pattern, "", page))}
 
     return unpack
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+def installed(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not on PATH")
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    quiet = [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+    ]
+    program = installed("chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    # This channel drives Mozilla's own build, and not Playwright's patched one.
+    return playwright.firefox.launch(
+        channel="moz-firefox", executable_path=installed("firefox-esr", "firefox")
+    )

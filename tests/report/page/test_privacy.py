@@ -47,12 +47,13 @@ def test_the_page_has_curves_and_no_clinical_value_but_the_compared_column(study
     parts = unpacked(report / "report.html")
     whole = "".join(parts.values())
     assert study.subgroups["time"].notna().all()
-    assert '"kind": "kaplan_meier"' in parts["page"] and '"kind": "outcome_curves"' in parts["page"]
-    assert awkward.group in parts["table/patient_groups"]
+    assert '["kaplan_meier", ' in parts["page"] and "1/table/association_curves" in parts
+    assert awkward.group in parts["1/table/patients"]
     assert "secret ward" not in whole
     for name, text in parts.items():
-        columns = json.loads(text)["columns"].keys() if name.startswith("table/") else set()
-        assert not (columns & {"patient", "sample"} and columns & {"time", "event", "age", "stratum"}), name
+        columns = {own[0] for own in json.loads(text.split("\n")[0])[1]} if "/table/" in name else set()
+        personal = columns & {"patient", "sample", "place"} and not name.endswith("lesions")
+        assert not (personal and columns & {"time", "event", "age", "stratum"}), name
 
 
 def test_nothing_that_is_sent_names_a_folder(study, report, unpacked):
@@ -97,7 +98,7 @@ def test_an_anonymous_report_has_no_name_or_outcome_and_counts_the_same(
     write_report(Results({**study, **added}, manifest), tmp_path)
     before, after = sent(report, unpacked), sent(tmp_path, unpacked)
     times = [f"{time:.4f}" for time in study.subgroups["time"] if time > 1]
-    for secret in ("JANE-", "OMAR-", "HYPERLINK", "J_segments", "kaplan_meier_", "outcome_curves_"):
+    for secret in ("JANE-", "OMAR-", "HYPERLINK", "J_segments", "kaplan_meier_", '["at_risk"'):
         assert secret in before and secret not in after
     assert not any(secret in after for secret in ("Unlisted", "progressed", "secret ward"))
     found = [set(re.findall(r"<v>(\d+\.\d{4})", text)) for text in (before, after)]
@@ -105,15 +106,13 @@ def test_an_anonymous_report_has_no_name_or_outcome_and_counts_the_same(
     assert not any(time in after for time in times)
     named, numbered = unpacked(report / "report.html"), unpacked(tmp_path / "report.html")
     assert "This report names samples" in named["page"] and "numbered in this report" in numbered["page"]
-    assert "leaves out 1 warning" in numbered["page"] and '"kind": "outcomes"' in numbered["page"]
-    for table in ("patient_groups", "subgroups", "survival_groups", "module_labels"):
-        assert (
-            json.loads(named[f"table/{table}"])["length"]
-            > json.loads(numbered[f"table/{table}"])["length"]
-            == 0
-        )
-    for table in ("findings", "drivers", "gene_totals", "altered_genes"):
-        assert named[f"table/{table}"] == numbered[f"table/{table}"]
+    assert "leaves out 1 warning" in numbered["0/table/notes"] and '["outcomes", ' in numbered["page"]
+    for table in ("0/table/subgroups", "0/table/survival_groups", "0/table/module_labels"):
+        assert table in named and table not in numbered
+    grouped = [name for name, text in named.items() if "/table/" in name and '"group kind"' in text]
+    assert grouped and not any('"group kind"' in text for text in numbered.values())
+    for table in ("0/table/findings", "0/table/drivers", "1/table/changes", "1/table/altered_genes"):
+        assert named[table] == numbered[table]
     # `altered_genes` gives patients by their places, so the order must be kept.
     places = (own.assays["patient"].rank(method="dense") for own in (study, anonymise(study)))
     pd.testing.assert_series_equal(*places)

@@ -1,13 +1,9 @@
 // A view for each analysis, of one cohort or of all.
 
-const SHARE_NOTE =
-  "A gene's share is of all who were assayed for that alteration; a finding's is of those with every kind of data.";
-const KIND_NOTE =
-  "Mutated means protein-changing (and not truncating, in an oncogene). Amplified and deleted mean high-level and deep changes; a gain or loss of a whole arm does not count. Fusions, promoter variants and methylation are not read.";
 const PEAK_NOTE =
   "“Any gain or loss” counts shallow and arm-level changes too, so it is larger than the share who are amplified or deleted.";
-const TCGA_NOTE =
-  "Both sides are counted alike, on the assays and genes that both have, so a share may differ from the one in the findings.";
+const GROUP_NOTE =
+  "Each group against the rest. The adjusted odds ratio allows for each patient's passengers or, for an arm, aneuploidy.";
 const HAZARD_NOTE =
   "A hazard ratio above 1 means earlier events in altered patients (for a pathway, per standard deviation of its score). An association is no proof of cause.";
 const PAIR = "cohort event_a event_b kind overlap expected p q";
@@ -15,7 +11,7 @@ const MODULE = ["cohort module", LESIONS, "covered q pathway"];
 
 const TABS = [
   { view: "genes", title: "Drivers", needs: () => has("drivers"), show: driversView },
-  { view: "patients", title: "Patients", needs: () => has("patients"), show: patientsView },
+  { view: "ask", title: "Patients", needs: () => assayedCohorts.length > 0, show: askView },
   { view: "compare", title: "Side by side", needs: () => many, show: compareView },
   { view: "groups", title: "Groups", needs: () => has("contrasts"), show: groupsView },
   {
@@ -26,7 +22,7 @@ const TABS = [
   },
   { view: "tcga", title: "Beside TCGA", needs: () => has("similar_cancers"), show: tcgaView },
   { view: "modules", title: "Modules", needs: () => has("events"), show: modulesView },
-  { view: "pathways", title: "Pathways", needs: () => has("pathways"), show: pathwaysView },
+  { view: "pathways", title: "Pathways", needs: () => has("pathways") || has("comparison"), show: pathwaysView },
   { view: "peaks", title: "Copy number", needs: () => has("peaks") || has("arms"), show: peaksView },
   { view: "validation", title: "Validation", needs: () => summary("validation"), show: validationView },
   { view: "audit", title: "What was left out", needs: () => true, show: auditView },
@@ -38,25 +34,23 @@ const byP = (records) => records.sort((a, b) => (a.p ?? 2) - (b.p ?? 2));
 /** The top of an analysis' view, with its summary for the cohort. */
 function opening(about) {
   const { view, cohort } = here;
-  const hint = view === "tcga" && rows("similar_cancers", { cohort }).length > 0;
-  const said =
-    summary(view, cohort, ["peaks", "outcomes"].includes(view)) ??
-    (cohort &&
-      (hint
-        ? "With no driver to go by, the nearest type is only a hint."
-        : `Nothing of this kind was tested in ${cohort}.`));
+  const said = given([
+    summary(view, cohort, ["peaks", "outcomes"].includes(view)),
+    view === "peaks" && summary("arms", cohort),
+  ]);
+  const lead = said.length || !cohort ? said : `Nothing of this kind was tested in ${cohort}.`;
   return heading(
-    where(cohort) || (many && "All cohorts"),
+    [where(cohort) || (many && "All cohorts")],
     TABS.find((own) => own.view === view).title,
-    said,
-    make("p.muted", about),
+    lead,
+    remark(about),
   );
 }
 
 /** Further tables, each made when it is opened. */
 function further(...entries) {
   const fold = ([title, name, wanted, columns]) =>
-    has(name) && folded(name, title, () => listing(name, wanted, columns) ?? make("p.muted", "There are none."));
+    has(name) && folded(name, title, () => listing(name, wanted, columns) ?? remark("There are none."));
   return card("More", "", entries.map(fold));
 }
 
@@ -65,7 +59,11 @@ function driversView({ cohort }) {
   return [
     opening("A known gene was favoured beforehand, so finding it confirms and does not discover."),
     !cohort && pictures("driver_map"),
-    card("Driver genes", KIND_NOTE, listing("drivers", { cohort, driver: true }, columns)),
+    card(
+      "Driver genes",
+      "Only driver events count. Each row is of the patients assayed for that kind of alteration.",
+      listing("drivers", { cohort, driver: true }, columns),
+    ),
     has("drivers") &&
       card(
         "",
@@ -74,34 +72,6 @@ function driversView({ cohort }) {
           table("others", rows("drivers", { cohort, driver: false }), columns, "drivers"),
         ),
       ),
-  ];
-}
-
-function patientsView({ cohort }) {
-  if (!cohort) {
-    const choose = { key: "cohort", title: "Cohort", cell: (own) => link("patients", "", own, own) };
-    return [
-      heading("All cohorts", "Patients", "Choose a cohort, or search for a patient by name."),
-      card("", "", table("cohorts", study.cohorts, [choose, "patients"])),
-    ];
-  }
-  const assays = groupBy(rows("assays", { cohort }), "patient");
-  const burden = (data) => (row) => assays.get(row.patient).find((own) => own.data === data)?.burden;
-  const more = [
-    { title: "Variants", value: burden("mutations") },
-    { title: "Genome altered", value: burden("copy number"), cell: percent },
-  ];
-  return [
-    heading(
-      where(cohort),
-      "Patients",
-      `${capital(count(assays.size, "patient"))}. To see who has two alterations together, filter by both genes.`,
-    ),
-    card(
-      "",
-      "An empty cell under “Variants” or “Genome altered” means that the patient lacks those data.",
-      patientTable(cohort, rows("patients", { cohort }), rows("alterations", { cohort }), more),
-    ),
   ];
 }
 
@@ -115,7 +85,8 @@ function groupsView({ cohort }) {
       pictures("contrasts", cohort, column),
       card(
         title,
-        column === "cohort" && "Every cohort is counted in the same genes and kinds of alteration.",
+        shown.some((own) => column === "cohort" && !own.rest_question) &&
+          "Where cohorts have unlike data, a row counts only the kinds of alteration that both sides assayed.",
         table(
           `contrasts${index || ""}`,
           byP(shown),
@@ -128,18 +99,19 @@ function groupsView({ cohort }) {
   const columns = [...groupBy(rows("contrasts", { cohort }), "column")].sort(
     ([a], [b]) => (a === "cohort") - (b === "cohort"),
   );
-  return [
-    opening(
-      "Each group is set against the rest, allowing for each patient's burden of mutations and of copy-number change.",
-    ),
-    columns.map(block),
-  ];
+  return [opening(GROUP_NOTE), columns.map(block)];
 }
 
 function outcomesView({ cohort }) {
   const key = { dataset: cohort };
   const name = { ...COLUMNS.name, key: "name", title: "Name" };
-  const columns = ["dataset", name, "kind hazard_ratio q n_altered patients events explained_by"];
+  const columns = [
+    "dataset",
+    name,
+    "kind hazard_ratio q",
+    { key: "patients", title: "With an outcome" },
+    "events explained_by",
+  ];
   const associations = (title, kind) =>
     table(title, byP(rows("survival_associations", { ...key, kind })), columns, "survival_associations");
   const scored = distinct("survival_associations", "kind").includes("pathway");
@@ -147,7 +119,7 @@ function outcomesView({ cohort }) {
     opening(HAZARD_NOTE),
     cohort && pictures("outcomes", cohort),
     card(
-      "Each driver, finding and module",
+      "Each gene, process, allele, arm and module",
       "Open a name for its survival curves.",
       associations("alterations", (kind) => kind !== "pathway"),
     ),
@@ -178,9 +150,9 @@ function outcomesView({ cohort }) {
 }
 
 function tcgaView({ cohort }) {
-  const types = ["cohort rank type", { key: "name", title: "Cancer" }, "distance"];
+  const types = ["cohort rank type", { key: "name", title: "Cancer" }, "distance near"];
   return [
-    opening(TCGA_NOTE),
+    opening("TCGA's driver events were judged by the same rules, in the genes and assays that both sides have."),
     cohort && pictures("tcga", cohort),
     cohort &&
       card(
@@ -190,7 +162,7 @@ function tcgaView({ cohort }) {
       ),
     card(
       "The nearest types",
-      "A distance of 1 is typical of two cancers.",
+      "The distance runs from 0, for the same shares, to 1, for nothing in common. Only a near type is worth a comparison.",
       listing("similar_cancers", { cohort, rank: (rank) => rank <= (cohort ? 5 : 1) }, types),
     ),
   ];
@@ -201,19 +173,22 @@ function modulesView({ cohort }) {
   return [
     opening("Alterations that seldom meet in one patient may do the same job, or may mark different subtypes."),
     card("", "", listing("modules", key, MODULE)),
-    cohort && pictures("oncoprint", cohort, "M1"),
     further(
       ["Pairs that avoid or accompany each other", "pairs", key, PAIR],
-      [
-        "The lesions that were tested",
-        "events",
-        key,
-        ["cohort event alteration", shareOf("Patients", "altered", "assayed"), "genes"],
-      ],
+      ["The lesions that were tested", "events", key, "cohort event alteration lesion genes"],
       ["Links to expression", "expression_links", key, "cohort event gene effect p q linked"],
       ["Your sets", "set_tests", key, ["cohort set", LESIONS, "coverage expected p q"]],
     ),
   ];
+}
+
+function pathwayCalls() {
+  const { comparison_rule, common_share } = new Map(study.settings).get("comparison") ?? {};
+  if (!common_share) return "";
+  const [most, ranks] = [`at least ${100 * common_share}% of the cohorts`, comparison_rule === "ranks"];
+  return ranks
+    ? `Common: among the top pathways of ${most}. Specific: disrupted in very few of them.`
+    : `Common: the evidence shows it to be disrupted in ${most}. Specific: its evidence is clearly stronger in some cohorts than in the typical other one.`;
 }
 
 function pathwaysView({ cohort }) {
@@ -223,14 +198,25 @@ function pathwaysView({ cohort }) {
     const tests = listing("pathways", { cohort }, "pathway collection disrupted q finding top_gene top_share size");
     return [opening(about), pictures("pathways", cohort), card("Every pathway", "", tests)];
   }
-  const mapped = study.pictures.filter((own) => own.kind === "map").map((own) => [own.subject, own.subject]);
+  const mapped = partOf()
+    .pictures.filter((own) => own.kind === "map")
+    .map((own) => [own.subject, own.subject]);
   const collection = setting("collection") || mapped[0]?.[0];
   const choose = (collection) => (location.hash = address("pathways", "", { collection }));
+  const called = (call, columns) =>
+    card(
+      `${capital(call)} pathways`,
+      "In all collections.",
+      table(call, byP(rows("comparison", { call })), `pathway collection ${columns}`, "comparison"),
+    );
+  const every = () => listing("comparison", { collection }, "pathway call n_disrupted q specific_cohorts");
   return [
-    opening(about),
+    opening([about, " ", pathwayCalls()]),
+    called("common", "n_disrupted q"),
+    called("specific", "specific_cohorts q"),
     mapped.length > 1 && make("div.choosers", chooser("Collection", mapped, collection, choose)),
     pictures("map", "", collection),
-    card("Every pathway", "", listing("comparison", { collection }, "pathway call n_disrupted q specific_cohorts")),
+    card("Every pathway of the collection", "", every()),
     pictures("co_disruption", "", collection),
   ];
 }
@@ -241,6 +227,11 @@ function peaksView({ cohort }) {
     value: (row) => `${row.chrom}:${row.wide_start}-${row.wide_end}`,
     cell: (text) => make("small", text),
   };
+  const asked = (share, { cohort, arm, direction }) =>
+    isQuestion(`${arm} ${direction}`) && assayedCohorts.includes(cohort)
+      ? link("ask", `${arm} ${direction}`, cohort, fraction(share))
+      : fraction(share);
+  const carriers = { key: "frequency", title: "Patients", cell: asked, left: true };
   return [
     opening("Places that are gained or lost in more patients than chance would explain."),
     pictures(cohort ? "genome" : "peak_map", cohort),
@@ -252,139 +243,7 @@ function peaksView({ cohort }) {
     card(
       "Whole arms",
       "Those that are significant.",
-      listing("arms", { cohort, significant: true }, "cohort arm direction frequency q"),
-    ),
-  ];
-}
-
-function validationView() {
-  return [
-    heading("", "Validation", summary("validation")),
-    pictures("controls cancer_genes"),
-    further(
-      [
-        "False calls on the controls",
-        "false_calls",
-        {},
-        "control method call trials false_call_rate mean_false_calls real_calls p_below_05",
-      ],
-      [
-        "Each pathway on the controls",
-        "control_pathways",
-        {},
-        "pathway collection n_disrupted control_disrupted control_common",
-      ],
-      ["Random gene sets", "decoys", {}, "cohort collection method auc real_calls decoy_calls"],
-      [
-        "Other settings",
-        "stability",
-        {},
-        "choice setting cohort call rank_correlation calls_before calls_after calls_kept",
-      ],
-    ),
-  ];
-}
-
-function auditView({ cohort }) {
-  const mine = concerning(cohort);
-  const [unused, used] = [
-    rows("left_out", { cohort: mine }),
-    groupBy(rows("samples", { cohort, used: true }), "input"),
-  ];
-  const input = (name) => {
-    const causes = [
-      ...groupBy(
-        unused.filter((own) => own.input === name),
-        "cause",
-      ),
-    ].sort((a, b) => b[1].length - a[1].length);
-    const told = causes.map(([cause, own]) =>
-      make("p.detail", make("b", whole(own.length)), name ? " left out: " : ": ", `${cause}.`),
-    );
-    return [
-      make("dt", name.includes(".") ? name : capital(name.replaceAll("_", " ") || "In single steps")),
-      make(
-        "dd",
-        used.has(name) &&
-          make(
-            "p",
-            `${capital(count(used.get(name).length, "sample"))} used${told.length ? "" : ", and none left out"}.`,
-          ),
-        told,
-      ),
-    ];
-  };
-  const inputs = unique([...used.keys(), ...unused.map((own) => own.input)]);
-  const change = ({ kind, action, items, example, reason }, index) => {
-    const listed = () => table(`audit${index}`, rows("audit", { kind, action }), "item reason input", "audit");
-    return folded(
-      `change${index}`,
-      [
-        `${capital(kind)}, ${action} `,
-        make("small", `${count(items, "entry", "entries")}, such as ${example}: ${reason}`),
-      ],
-      listed,
-    );
-  };
-  const names = unique(unused.filter((own) => own.input).map((own) => `${own.cohort} ${own.sample}`)).length;
-  return [
-    heading(
-      where(cohort),
-      "What was left out",
-      names ? `${capital(count(names, "sample was", "samples were"))} left out.` : "Every sample was used.",
-    ),
-    card("", "", inputs.length > 0 && make("dl.also", inputs.map(input))),
-    card("Which samples", "", table("left_out", unused, "cohort sample input reason")),
-    card(
-      "What the run said",
-      "",
-      table(
-        "notes",
-        rows("notes", { about: mine }).sort((a, b) => b.level.localeCompare(a.level)),
-        "level about text",
-      ),
-    ),
-    card(
-      "Everything that was dropped, renamed or merged",
-      "In the whole study. Each list holds at most 5,000 rows; audit.tsv has them all.",
-      rows("audit_summary").map(change),
-    ),
-  ];
-}
-
-function methodsView() {
-  const { paragraphs, references } = study.methods;
-  const prose = make(
-    "div.prose",
-    paragraphs.map((text) => make("p", text)),
-    make(
-      "ol",
-      references.map((text) => make("li", text)),
-    ),
-  );
-  const pairs = (values) =>
-    make(
-      "dl.pairs",
-      Object.entries(values).map(([name, value]) => [make("dt", name), make("dd", value)]),
-    );
-  const select = () => getSelection().selectAllChildren(prose);
-  return [
-    heading("", "Methods", "Written from this study's own counts and settings, for you to adapt."),
-    card("", "", make("div.tools", make("button", { onclick: select }, "Select the text")), prose),
-    card(
-      "",
-      "",
-      folded("settings", "All settings", () =>
-        [...study.settings, ["versions", study.versions]].map(([name, values]) => [
-          make("h3", capital(name)),
-          pairs(values),
-        ]),
-      ),
-      folded("inputs", "Input files and their SHA-256", () => pairs(study.inputs)),
-    ),
-    make(
-      "p.muted",
-      "Beside this page in the results folder: every table as TSV, figures for print in figures/, and files for other programs in exports/.",
+      listing("arms", { cohort, significant: true }, ["cohort arm direction", carriers, "q"]),
     ),
   ];
 }

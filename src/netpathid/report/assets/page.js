@@ -14,8 +14,20 @@ const VIEWS = {
   module: moduleView,
   patient: patientView,
   search: searchView,
+  patients: askView,
   ...Object.fromEntries(TABS.map(({ view, show }) => [view, show])),
 };
+
+/** Open what a view needs besides the study's tables and its own cohort's. */
+async function gather(turn) {
+  const { view, name, cohort } = turn;
+  if (cohort) await load([cohort]);
+  if (["ask", "patients"].includes(view)) turn.asked = await understand(name, cohort);
+  if (view === "gene" && wordOf(name)) await prepare([geneTerm(wordOf(name).name)], geneScope(cohort));
+  if (view === "compare" && many) await load(comparedPair(turn));
+  if (view === "search") await prepareSearch(name, cohort);
+  if (view === "patient" && !cohort) await load(cohorts, ["samples"]).then(() => load(given([cohortHolding(name)])));
+}
 
 function readAddress() {
   const [, view, path = "", query] = location.hash.match(/^#?([^/?]*)(?:\/([^?]*))?\??(.*)$/s);
@@ -52,13 +64,14 @@ function showNavigation() {
     cohort: "",
     finding: "",
     gene: "genes",
-    patient: "patients",
+    patient: "ask",
+    patients: "ask",
     pathway: "pathways",
     module: "modules",
   };
   const tab = (view, title, href) =>
     make("a", { href, "aria-current": (parent[here.view] ?? here.view) === view && "page" }, title);
-  const choices = [["", `All ${cohorts.length} cohorts`], ...cohorts.map((name) => [name, name])];
+  const choices = [["", `All ${cohorts.length} cohorts`], ...cohorts.map(cohortChoice)];
   navigation.replaceChildren(
     ...given([
       many && chooser("Cohort", choices, cohort || "", chooseCohort),
@@ -72,11 +85,13 @@ function showNavigation() {
 async function show(event) {
   const [turn, focused] = [(here = readAddress()), document.activeElement.dataset.focus];
   main.setAttribute("aria-busy", true);
-  if (["gene", "compare"].includes(here.view)) await later;
+  await gather(turn);
   if (turn !== here) return;
   for (const grid of grids) grid.destroy(true);
   [pending, grids] = [[], []];
-  const known = Object.hasOwn(VIEWS, here.view) && (!here.cohort || cohorts.includes(here.cohort));
+  const known =
+    Object.hasOwn(VIEWS, here.view) &&
+    (!here.cohort || [...cohorts, ...distinct("pathway_map", "cohort")].includes(here.cohort));
   main.replaceChildren(...given(known ? VIEWS[here.view](here) : missing("view")));
   showNavigation();
   hideTip();
@@ -84,16 +99,23 @@ async function show(event) {
   // A chooser keeps the focus, so that the arrow keys can go on to the next choice.
   const again = focused && document.querySelector(`[data-focus="${focused}"]`);
   if (event) (again?.offsetParent ? again : main).focus({ preventScroll: true });
-  scrollTo(0, history.state?.top ?? 0);
-  if (pending.length && !document.hidden)
-    await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
-  if (turn === here) await Promise.all(pending.map((draw) => draw()));
-  if (turn === here) main.setAttribute("aria-busy", false);
+  const top = history.state?.top ?? 0;
+  await drawPending();
+  if (turn !== here) return;
+  scrollTo(0, top);
+  main.setAttribute("aria-busy", false);
 }
 
-/** On paper a table has all its rows, and no pages. */
+const drawPending = () => Promise.all(pending.splice(0).map((draw) => draw()));
+
+/** On paper the findings are unfolded, and a table has all its rows and no pages. */
 function setPrinting(on) {
   printing = true;
+  for (const fold of main.querySelectorAll(on ? "details:not([open])" : ".unfolded")) {
+    if (on && !fold.parentNode.querySelector(".findings, li")) continue;
+    fold.fill();
+    fold.open = fold.classList.toggle("unfolded", on);
+  }
   for (const grid of grids) {
     if (on) grid.shownPage = grid.page();
     grid.page
@@ -104,22 +126,16 @@ function setPrinting(on) {
   printing = on;
 }
 
-search.form.onsubmit = (event) => {
+offerCompletions(search).form.onsubmit = async (event) => {
   event.preventDefault();
   const text = search.value.trim();
-  if (text) location.hash = bestMatch(text, here.cohort);
   search.value = "";
+  if (text) location.hash = await bestMatch(text, here.cohort);
 };
 menu.onclick = () => menu.setAttribute("aria-expanded", menu.getAttribute("aria-expanded") !== "true");
 document.getElementById("skip").onclick = () => main.focus();
 
-// The first screen does not wait for the counts of all genes.
-const [names, slow] = [
-  [...packed.keys()].flatMap((name) => name.match(/(?<=^table\/).*/) ?? []),
-  ["gene_counts", "altered_genes"],
-];
-await Promise.all([loadLibrary(), ...names.filter((name) => !slow.includes(name)).map(load)]);
-const later = new Promise((resume) => setTimeout(resume, 100)).then(() => Promise.all(slow.map(load)));
+await Promise.all([loadLibrary(), load([""])]);
 history.scrollRestoration = "manual";
 addEventListener("hashchange", show);
 addEventListener("scrollend", () => history.replaceState({ top: scrollY }, ""));

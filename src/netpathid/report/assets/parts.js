@@ -20,10 +20,12 @@ const joined = (parts, between = ", ") =>
 
 // Words and numbers
 
-const whole = (number) => number.toLocaleString("en");
+const whole = new Intl.NumberFormat("en").format;
 const count = (number, noun, plural = `${noun}s`) => `${number ? whole(number) : "no"} ${number === 1 ? noun : plural}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const VERBS = { mutation: "mutated", gain: "amplified", loss: "deleted", up: "up", down: "down", altered: "altered" };
+const kindNamed = (kind) => Object.hasOwn(study.looks.kinds, kind) && study.looks.kinds[kind];
+const verbOf = (kind) => kindNamed(kind).verb ?? kind;
+const colourOf = (kind) => kindNamed({ up: "gain", down: "loss" }[kind] ?? kind).colour;
 
 function decimal(value) {
   if (value == null) return "unknown";
@@ -46,45 +48,63 @@ function address(view, name = "", settings = {}) {
   return `#${view}${name && `/${encodeURIComponent(name)}`}${query && `?${query}`}`;
 }
 
+/** An allele or an arm has no view but its question. */
 function link(view, name, cohort, label = name, settings = {}) {
-  const href = address(view, name, { cohort: many && view !== "cohort" && cohort, ...settings });
+  const href = address(["variant", "arm"].includes(view) ? "ask" : view, name, {
+    cohort: many && view !== "cohort" && cohort,
+    ...settings,
+  });
   return make("a", { href }, label);
 }
 
 const geneLinks = (cell, cohort) => joined(split(cell).map((gene) => link("gene", gene, cohort)));
+const cancerOf = (cohort) => Object.hasOwn(study.cancers, cohort) && study.cancers[cohort];
+const where = (cohort) => many && cohort && [link("cohort", cohort), cancerOf(cohort) && ` ${cancerOf(cohort)}`];
+const outOf = (part, all) => `${whole(part)} of ${whole(all)}`;
+
+/** A count of patients, as a link to them if a question finds them. */
+function tally(part, all, question, cohort, label = outOf(part, all)) {
+  const node = question && all > 0 ? link("ask", question, cohort, label) : make("span", label);
+  node.className = "count";
+  node.title = `${outOf(part, all)} patients`;
+  return node;
+}
+
+/** The same for an answer, as in "35% (156 of 448)". */
+function shareIn({ tree, scope, fit, of }) {
+  const label = [make("b", percent(fit / of)), ` (${outOf(fit, of)})`];
+  return tally(fit, of, inWords(tree), scope.length === 1 && scope[0], label);
+}
 
 /** Text with a link on each word that is exactly a gene's symbol. */
 function withGenes(text, cohort) {
-  const isGene = (word, index) => index % 2 && findGene(word)?.gene === word;
-  return text
-    .split(/(?<![\w.-])([A-Z][\w-]+)/)
-    .map((word, index) => (isGene(word, index) ? link("gene", word, cohort) : word));
+  const words = text.split(/(?<![\w.-])([A-Z][\w-]+)/);
+  const linked = (word, index) => index % 2 && isGene(word) && !cohorts.includes(word);
+  return words.map((word, index) => (linked(word, index) ? link("gene", word, cohort) : word));
 }
 
 /** A line of summary.py, with a link on each thing that it names, in turn. */
 function sentence({ text, links, detail }, cohort) {
   const parts = [];
-  for (const [view, name] of links) {
-    const at = text.indexOf(name);
-    if (at < 0) continue;
-    parts.push(withGenes(text.slice(0, at), cohort), link(view, name, cohort));
-    text = text.slice(at + name.length);
+  for (const [view, name, label = name] of links) {
+    const at = label ? text.indexOf(label) : -1;
+    if (at < 0 || (view === "pair" && !name.split(" and ").every((own) => lesionQuestion(own, cohort)))) continue;
+    parts.push(withGenes(text.slice(0, at), cohort), link(view === "pair" ? "ask" : view, name, cohort, label));
+    text = text.slice(at + label.length);
   }
   return make(detail ? "p.detail" : "p", parts, withGenes(text, cohort));
 }
 
-const summaries = (cohort) => study.summaries.filter((own) => own.cohort === (cohort ?? ""));
-
 /** What was found by one analysis; nothing if it was not done. */
 function summary(key, cohort, details = true) {
-  const { lines } = summaries(cohort).find((own) => own.key === key) ?? {};
+  const { lines } = partOf(cohort).summaries.find((own) => own.key === key) ?? {};
   return lines?.filter((line) => details || !line.detail).map((line) => sentence(line, cohort));
 }
 
 // Blocks
 
 function heading(kind, name, ...lead) {
-  return make("div.heading", make("p.kind", joined(given(kind), " · ")), make("h1", name), make("div.lead", lead));
+  return make("div.heading", make("p.kind", joined(kind, " · ")), make("h1", name), make("div.lead", lead));
 }
 
 /** A titled block; nothing if it would be empty. */
@@ -93,107 +113,30 @@ function card(title, note, ...content) {
   return body.length > 0 && make("section", title && make("h2", title), note && make("p.muted", note), body);
 }
 
-/** A block that is closed, and not even made, until it is asked for. The address remembers it. */
+const remark = (...text) => make("p.muted", text);
+
+/** A block that is closed, and not even made, until it is asked for or printed. The address remembers it. */
 function folded(key, title, fill) {
   const node = make("details", { open: Boolean(setting(key)) }, make("summary", title));
-  const open = () => node.open && node.children.length === 1 && node.append(...given(fill()));
+  node.fill = () => node.children.length === 1 && node.append(...given(fill()));
   node.ontoggle = () => {
-    open();
-    if (node.isConnected) remember({ [key]: node.open && "open" }, true);
+    if (node.open) node.fill();
+    if (node.isConnected && !printing) remember({ [key]: node.open && "open" }, true);
   };
-  open();
+  if (node.open) node.fill();
   return node;
 }
 
-const bar = (share, kind = "") => make(`span.bar.${kind}`, make("i", { style: `width: ${100 * share}%` }));
-const kindMark = (kind) => make(`span.mark.${kind in VERBS ? kind : ""}`, VERBS[kind] ?? kind);
-const novelty = (known) => make(known ? "span.tag" : "span.tag.new", known ? "known" : "new");
+const bar = (share) => make("span.bar", make("i", { style: `width: ${100 * share}%` }));
+const tag = (text) => make("span.tag", text);
+
+/** Words after a square of their kind's colour, which is paler where their significance is unknown. */
+function mark(kind, driver, ...words) {
+  return make(driver ? "span.mark" : "span.mark.unknown", { style: `--colour: ${colourOf(kind) ?? "#98a0ad"}` }, words);
+}
 
 function chooser(label, choices, chosen, onchange) {
   const option = ([value, text]) => make("option", { value, selected: value === chosen }, text);
   const menu = make("select", { "data-focus": label, onchange: () => onchange(menu.value) }, choices.map(option));
   return make("label", make("span", label), menu);
-}
-
-// Pictures
-
-// A picture's own title names its cohort and subject, as the view around it already does.
-const TITLES = {
-  oncoplot: "Who is altered",
-  finding_network: "In the network",
-  network: "In the network",
-  module: "As a network",
-  outcome_curves: "Survival",
-};
-
-/** The pictures of these kinds that belong to a cohort or, without one, to the whole study. */
-function pictures(kinds, cohort = "", subject) {
-  const fits = (own) => own.cohort === cohort && (subject === undefined || own.subject === subject);
-  return kinds.split(" ").flatMap((kind) => study.pictures.filter((own) => own.kind === kind && fits(own)).map(figure));
-}
-
-function figure(picture) {
-  // An oncoplot has thousands of links, so the view is shown first, with the picture's place kept free.
-  const [width, height] = picture.size;
-  const frame = make(
-    "div.frame",
-    { style: `--points: ${width}` },
-    make("div", { style: `aspect-ratio: ${width / height}` }),
-  );
-  const source = unpack(`picture/${study.pictures.indexOf(picture)}`).text();
-  pending.push(async () => frame.replaceChildren(enliven(await source, picture.title)));
-  const enlarge = ({ target }) => target.setAttribute("aria-pressed", frame.classList.toggle("large"));
-  const tools = make(
-    "div.tools",
-    make("button", { onclick: enlarge, "aria-pressed": "false" }, "Enlarge"),
-    make("button", { onclick: async () => save(`${picture.name}.svg`, await source) }, "Save SVG"),
-  );
-  const caption = picture.caption && make("p.muted", picture.caption);
-  const title =
-    TITLES[picture.kind] ??
-    capital(picture.title.replace(`${picture.cohort}: `, "").replace(`${picture.cohort} against`, "against"));
-  return make("section.figure", make("div.top", make("h2", title), tools), frame, caption);
-}
-
-/** A picture whose links are one stop for Tab. The arrow keys move among them. */
-function enliven(text, title) {
-  // svg.py has escaped every name, and this parser is the quicker one.
-  const svg = Object.assign(make("div"), { innerHTML: text }).firstElementChild;
-  svg.setAttribute("role", "group");
-  svg.setAttribute("aria-label", title);
-  svg.querySelectorAll("a:not([tabindex])").forEach((own, index) => own.setAttribute("tabindex", index ? -1 : 0));
-  svg.onkeydown = (event) => {
-    const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-    if (!step || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    const links = [...svg.querySelectorAll("a")];
-    links.at((links.indexOf(event.target) + step) % links.length).focus();
-  };
-  for (const type of ["pointerover", "focusin"]) svg.addEventListener(type, showTip);
-  for (const type of ["pointerleave", "focusout"]) svg.addEventListener(type, hideTip);
-  return svg;
-}
-
-const tip = document.getElementById("tip");
-const hideTip = () => (tip.hidden = true);
-
-/** A mark's title, at once. It becomes a label, or the browser would show it again a second later. */
-function showTip({ target, currentTarget, clientX, clientY }) {
-  hideTip();
-  for (let mark = target; mark !== currentTarget; mark = mark.parentNode) {
-    const title = mark.querySelector(mark.matches("a") ? "title" : ":scope > title");
-    if (title) (title.closest("a") ?? mark).setAttribute("aria-label", title.textContent);
-    title?.remove();
-    if (!mark.hasAttribute("aria-label")) continue;
-    [tip.textContent, tip.hidden] = [mark.getAttribute("aria-label"), false];
-    const box = mark.getBoundingClientRect();
-    tip.style.left = `${Math.max(4, Math.min((clientX ?? box.x) + 14, innerWidth - tip.offsetWidth - 20))}px`;
-    tip.style.top = `${Math.min((clientY ?? box.bottom) + 14, innerHeight - tip.offsetHeight - 4)}px`;
-    return;
-  }
-}
-
-function save(name, content) {
-  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  make("a", { href, download: name }).click();
 }

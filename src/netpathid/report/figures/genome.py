@@ -9,7 +9,7 @@ import pandas as pd
 
 from netpathid.model.results import Results
 from netpathid.report.figures.scene import Scale, Scene
-from netpathid.report.figures.style import COLOURS, INK, MARGIN, MUTED, PAGE, PALE, RULE, SMALL, SYMBOLS
+from netpathid.report.figures.style import INK, MARGIN, MUTED, PAGE, PALE, RULE, SMALL, SYMBOLS, colour_of
 from netpathid.report.figures.words import arrange, fit, widest, width_of
 from netpathid.report.lookup import options, pick, present, records, rows, split, strongest_peaks
 from netpathid.report.wording import count, percent, probability
@@ -35,7 +35,7 @@ def genome(results: Results, cohort: str | None = None, labels: int = 14, width:
     for direction, sign in _SIGNS.items():
         up, colour = (
             Scale(0, 1.03 * ceiling, middle + 5 * sign, middle + (5 + _HALF) * sign),
-            COLOURS[direction],
+            colour_of(direction),
         )
         own, label = (bins["direction"] == direction).to_numpy(), f"{direction.capitalize()}, {measure}"
         for shown, opacity in ((1, 0.35), (significant[own], 1)):
@@ -48,7 +48,7 @@ def genome(results: Results, cohort: str | None = None, labels: int = 14, width:
         else:
             tips = here["minus_log10_q"].clip(lower=0).to_numpy() ** 0.5 if measure else np.ones(len(here))
         _peaks(scene, records(here), x, up(tips), up, direction, labels)
-    entries = [(f"{direction} peak", COLOURS[direction], "dot") for direction in _SIGNS if len(peaks)]
+    entries = [(f"{direction} peak", colour_of(direction), "dot") for direction in _SIGNS if len(peaks)]
     entries += [("set aside: germline, fragile site or arm end", MUTED, "ring")] * bool(flagged)
     scene.height = max(scene.height, middle + _HALF + 10)
     scene.key(entries, across.start)
@@ -75,18 +75,10 @@ def peak_map(results: Results, width: float = PAGE) -> Scene:
     across, offsets = _chromosomes(
         scene, chromosomes, MARGIN + room + 4, top, pitch * len(cohorts), top + pitch * len(cohorts) + 6
     )
-    scene.lines(
-        [[(across.start, y), (across.end, y)] for y in top + pitch * np.arange(len(cohorts) + 1)], PALE
-    )
-    for number, cohort in enumerate(cohorts):
-        scene.text(
-            across.start - 4,
-            top + pitch * (number + 0.5),
-            cohort,
-            room=room,
-            align=1,
-            link=("cohort", cohort, cohort),
-        )
+    scene.names, levels = across.start, top + pitch * np.arange(len(cohorts) + 1)
+    scene.lines([[(across.start, y), (across.end, y)] for y in levels], PALE)
+    for cohort, y in zip(cohorts, levels + pitch / 2, strict=False):
+        scene.text(across.start - 4, y, cohort, room=room, align=1, link=("cohort", cohort, cohort))
     x = across(_places(offsets, peaks["chrom"], (peaks["peak_start"] + peaks["peak_end"]) / 2))
     y = top + pitch * (
         cohorts.get_indexer(peaks["cohort"]) + 0.5 + 0.2 * peaks["direction"].map(_SIGNS).to_numpy(float)
@@ -94,7 +86,7 @@ def peak_map(results: Results, width: float = PAGE) -> Scene:
     sizes = np.array([1.1, 1.8, 2.7])[np.searchsorted([3, 20], peaks["minus_log10_q"].fillna(0), "right")]
     flagged = (peaks["flag"] != "").to_numpy()
     for direction in _SIGNS:
-        for aside, colour in ((True, RULE), (False, COLOURS[direction])):
+        for aside, colour in ((True, RULE), (False, colour_of(direction))):
             own = (peaks["direction"] == direction).to_numpy() & (flagged == aside)
             scene.symbols(x[own], y[own], sizes[own], colour, SYMBOLS[direction])
     listed = records(peaks)
@@ -110,24 +102,12 @@ def peak_map(results: Results, width: float = PAGE) -> Scene:
     ).items():
         (gene, direction), wanted = common.index[label], common["median"].iloc[label]
         scene.lines([[(wanted, top), (place, top - 5)]], RULE)
-        scene.text(
-            place,
-            top - 6,
-            gene,
-            SMALL,
-            COLOURS[direction],
-            30,
-            angle=90,
-            italic=True,
-            link=("gene", gene, ""),
-        )
-    entries = [(direction, COLOURS[direction], SYMBOLS[direction]) for direction in _SIGNS] + [
-        ("set aside", RULE, "up")
-    ] * bool(flagged.any())
-    scene.key(
-        entries + [("Larger marks: q below 1e-3, and below 1e-20", "", "")] * bool(peaks["q"].notna().any()),
-        across.start,
-    )
+        style: dict[str, Any] = {"angle": 90, "italic": True, "link": ("gene", gene, "")}
+        scene.text(place, top - 6, gene, SMALL, colour_of(direction), 30, **style)
+    entries = [(direction, colour_of(direction), SYMBOLS[direction]) for direction in _SIGNS]
+    entries += [("set aside", RULE, "up")] * bool(flagged.any())
+    entries += [("Larger marks: q below 1e-3, and below 1e-20", "", "")] * bool(peaks["q"].notna().any())
+    scene.key(entries, across.start)
     return scene
 
 
@@ -179,7 +159,7 @@ def _peaks(
     """Mark every peak, and join targets and then the strongest of the rest to labels outside the panel."""
     flagged, colour, sign = (
         np.array([bool(peak.flag) for peak in peaks], bool),
-        COLOURS[direction],
+        colour_of(direction),
         _SIGNS[direction],
     )
     # Of the peaks that name no gene, only those that stand out are worth a label.

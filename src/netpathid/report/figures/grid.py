@@ -1,64 +1,71 @@
-"""The grid of an oncoplot: a column for each patient, and a row for each gene, lesion or finding."""
+"""The grid of an oncoplot: a column for each patient. assets/oncoplot.js draws the same in the page."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from netpathid.model.kinds import KINDS
-from netpathid.report.figures.scene import Link, Scale, Scene, Spots
-from netpathid.report.figures.style import COLOURS, GROUPS, INK, MARGIN, MUTED, PALE, RULE, SMALL, WHITE
-from netpathid.report.figures.words import KIND_NAMES, share, widest
+from netpathid.report.figures.scene import Scale, Scene
+from netpathid.report.figures.style import GROUPS, INK, MARGIN, MUTED, PALE, RULE, SMALL, WHITE, paler
+from netpathid.report.figures.words import widest
 from netpathid.report.wording import count, percent
 
 MOST_COLUMNS = 1200
-# Each state's colour and height. A mutation is a short bar, so that it shows on a gain or loss.
-_LOOKS = {name: (kind.colour, 1.0) for name, kind in KINDS.items() if name != "mutation"}
-_LOOKS |= {"mutation": (COLOURS["mutation"], 0.55), "truncating": (INK, 0.55), "not assayed": (RULE, 0.08)}
-BITS = {name: 1 << place for place, name in enumerate(reversed(_LOOKS))}
-"""A cell's state is a sum of these."""
+
+
+class Look(NamedTuple):
+    """How one state of a cell is drawn. `name` is a kind or `truncating`."""
+
+    name: str
+    driver: bool
+    label: str
+    colour: str
+    height: float
+
+
+def list_looks() -> list[Look]:
+    """Later ones are drawn on top. A kind that fits any gene is shorter, to show on a gain or a loss."""
+    heights = {name: 1 if own.role or name == "altered" else 0.8 for name, own in KINDS.items()} | {
+        "mutation": 0.5
+    }
+    looks = [Look(name, True, own.verb, own.colour, heights[name]) for name, own in KINDS.items()]
+    looks = [*sorted(looks, key=lambda own: -own.height), Look("truncating", True, "truncating", INK, 0.5)]
+    return [own._replace(driver=False, colour=paler(own.colour)) for own in looks] + looks
 
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """Each patient's state, with tooltips by the patient's number. A heading may have no cells."""
+    """Each patient's status, in the row's own `colour` or in the `looks` that say how they are altered."""
 
     label: str
-    cells: np.ndarray
-    altered: int = 0
-    assayed: int = 0
-    link: Link | None = None
-    details: dict[int, str] = field(default_factory=dict)
+    status: np.ndarray
+    looks: Mapping[Look, np.ndarray] = field(default_factory=dict)
+    colour: str = ""
     heading: bool = False
-
-    @property
-    def share(self) -> float:
-        return self.altered / (self.assayed or 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """A cohort's patients, with their burden in each kind of data and their group in each clinical column."""
+    """The patients' burden in each kind of data, and their group in each clinical column."""
 
-    cohort: str
-    names: list[str]
     burdens: Mapping[str, np.ndarray] = field(default_factory=dict)
     groups: Mapping[str, pd.Categorical] = field(default_factory=dict)
 
-    def __str__(self) -> str:
-        sampled = f"An even sample of {MOST_COLUMNS:,} of " * (len(self.names) > MOST_COLUMNS)
-        return sampled + count(len(self.names), "patient")
+
+def describe_columns(patients: int) -> str:
+    return f"An even sample of {MOST_COLUMNS:,} of " * (patients > MOST_COLUMNS) + count(patients, "patient")
 
 
 def draw_grid(scene: Scene, rows: list[Row], columns: Columns, first: Sequence[np.ndarray] = ()) -> Scene:
     """The patients are sorted by the `first` keys, and then into a staircase."""
-    cells = [row.cells for row in rows if not row.heading]
-    keys = [*first, *(own <= 1 for own in cells), *(np.where(own == 1, 1, -own) for own in cells)]
-    order = np.lexsort(keys[::-1])
+    keys = [*first, *(row.status != 1 for row in rows if row.looks)]
+    keys += [~row.looks[look] for row in rows for look in reversed(list(row.looks))]
+    order = np.lexsort([np.arange(max(len(row.status) for row in rows)), *keys[::-1]])
     # Of very many patients, every nth stands for its neighbours, which keeps the shares.
     order = order[np.linspace(0, len(order) - 1, min(len(order), MOST_COLUMNS)).round().astype(int)]
     labels = [*(row.label for row in rows), *columns.groups, "Genome altered" * bool(columns.burdens)]
@@ -68,72 +75,48 @@ def draw_grid(scene: Scene, rows: list[Row], columns: Columns, first: Sequence[n
     step, y = across(1) - left, scene.top + 2
     for data, burden in columns.burdens.items():
         y = _burden(scene, across, y, data, burden[order])
-    top, pitch, used = y, 8.5 if len(rows) > 14 else 12, 0
+    top, pitch = y, 8.5 if len(rows) > 14 else 12
     for column, values in columns.groups.items():
         for code in range(len(values.categories)):
-            _runs(scene, across, values.codes[order] == code, y, 6, GROUPS[code % len(GROUPS)])
+            _runs(scene, across, values.codes[order] == code, y + 3, 6, GROUPS[code % len(GROUPS)])
         scene.text(left - 4, y + 3, column, 6.5, room=room, align=1)
         y += 8
-    levels = y + np.cumsum([pitch + 4 * row.heading for row in rows]) - pitch
-    for row, level in zip(rows, levels.tolist(), strict=True):
-        used |= _row(scene, across, level, pitch - 1.3, row, order, room)
-    y = levels[-1] + pitch
+    for row in rows:
+        y += pitch + 4 * row.heading
+        _row(scene, across, y - pitch / 2, pitch - 1.3, row, order, room)
     if step > 2:
-        gaps = [[(x, top), (x, y)] for x in across(np.arange(1, len(order)))]
-        scene.lines(gaps, WHITE, min(1, step / 6))
-    _link_patients(scene, across, dict(zip(rows, levels, strict=True)), pitch, columns, order)
+        scene.lines([[(x, top), (x, y)] for x in across(np.arange(1, len(order)))], WHITE, min(1, step / 6))
     scene.height, indent = y + 3, left if scene.width > 450 else MARGIN
-    names = KIND_NAMES | {"truncating": "truncating", "altered": "any gene" if columns.burdens else "altered"}
-    looks = {kind: (colour, "square" if part > 0.1 else "line") for kind, (colour, part) in _LOOKS.items()}
-    entries = [(names.get(kind, kind), *look) for kind, look in looks.items() if used & BITS[kind]]
-    scene.key([*entries, ("unaltered", PALE, "square")], indent)
+    used = {look for row in rows for look in row.looks}
+    named = {(look.name, True) for look in used}
+    entries = [(look.label, look.colour, "square") for look in list_looks() if look[:2] in named]
+    entries += [("paler: unknown significance", "", "")] * any(not look.driver for look in used)
+    entries += [("not assayed", RULE, "line")] * any(np.isnan(row.status).any() for row in rows)
+    scene.key(entries, indent)
     for column, values in columns.groups.items():
-        entries = [
-            (name, GROUPS[code % len(GROUPS)], "square") for code, name in enumerate(values.categories)
-        ]
+        colours = (GROUPS[code % len(GROUPS)] for code in range(len(values.categories)))
+        entries = [(name, colour, "square") for name, colour in zip(values.categories, colours, strict=True)]
         scene.key([(column, "", ""), *entries], indent)
     return scene
 
 
 def _row(
     scene: Scene, across: Scale, y: float, depth: float, row: Row, order: np.ndarray, room: float
-) -> int:
-    """Draw a row, and return the sum of the states that it shows."""
-    y, tip = y + depth / 2, f"{row.label}: {share(row.altered, row.assayed)}" * bool(len(row.cells))
-    style: dict[str, Any] = {"bold": row.heading, "italic": not row.heading, "link": row.link, "tip": tip}
-    scene.text(across.start - 4, y, row.label, 6.5, room=room, align=1, **style)
-    if len(order) == 1:
-        scene.text(across.end + 4, y, row.details.get(0, ""), 6.5, room=scene.width - across.end - 8)
-    elif row.assayed:
-        scene.text(across.end + 23, y, percent(row.share), 6.5, bold=row.heading, align=1)
-    cells, most = row.cells[order] if len(row.cells) else row.cells, 0.45 if row.heading else 1
-    _runs(scene, across, cells != 1, y - depth * most / 2, depth * most, PALE)
-    used = int(np.bitwise_or.reduce(cells))
-    for kind, (colour, part) in _LOOKS.items():
-        if used & BITS[kind]:
-            height = depth * min(part, most)
-            _runs(scene, across, cells & BITS[kind] > 0, y - height / 2, height, colour)
-    return used
-
-
-def _link_patients(
-    scene: Scene, across: Scale, levels: dict[Row, float], pitch: float, columns: Columns, order: np.ndarray
 ) -> None:
-    """A tooltip and a link on each altered cell and, under burdens, on each whole column."""
-    names, step = columns.names, across(1) - across(0)
-    x = dict(zip(order.tolist(), across(np.arange(len(order))).tolist(), strict=True))
-
-    def add(y: float, height: float, tips: dict[int, str]) -> None:
-        links = [("patient", names[place], columns.cohort) for place in tips]
-        scene.marks.append(Spots([x[place] for place in tips], y, step, height, list(tips.values()), links))
-
-    if columns.burdens:
-        notes = zip(x, *(values.take(order).tolist() for values in columns.groups.values()), strict=True)
-        tips = {own[0]: "; ".join([names[own[0]], *filter(pd.notna, own[1:])]) for own in notes}
-        add(scene.top, max(levels.values()) + pitch - scene.top, tips)
-    for row, y in levels.items():
-        drawn = (place for place in row.details if place in x)
-        add(y, pitch, {place: f"{names[place]}: {row.label} {row.details[place]}" for place in drawn})
+    scene.text(
+        across.start - 4, y, row.label, 6.5, room=room, align=1, bold=row.heading, italic=not row.colour
+    )
+    if not len(row.status):
+        return
+    assayed, depth = np.isfinite(row.status), depth * (0.55 if row.colour else 1)
+    if assayed.any() and len(order) > 1:
+        scene.text(across.end + 23, y, percent(row.status[assayed].mean()), 6.5, bold=row.heading, align=1)
+    _runs(scene, across, assayed[order], y, depth, PALE)
+    _runs(scene, across, ~assayed[order], y, 0.6, RULE)
+    if row.colour:
+        _runs(scene, across, row.status[order] == 1, y, depth, row.colour)
+    for look, marked in row.looks.items():
+        _runs(scene, across, marked[order], y, depth * look.height, look.colour)
 
 
 def _burden(scene: Scene, across: Scale, y: float, data: str, values: np.ndarray) -> float:
@@ -143,12 +126,9 @@ def _burden(scene: Scene, across: Scale, y: float, data: str, values: np.ndarray
     up = Scale(0, heights.max(), y + 15, y)
     edges = across(np.repeat(np.arange(len(values) + 1), 2))
     scene.areas([np.column_stack([edges, up(np.r_[0, np.repeat(heights, 2), 0])]).round(1)], RULE)
-    scene.text(
-        across.start - 4, y + 9, "Mutations (log)" if counted else "Genome altered", 6.5, MUTED, align=1
-    )
-    scene.text(
-        across.end + 2, y + 2, f"{values.max():,.0f}" if counted else percent(values.max()), SMALL, MUTED
-    )
+    label, most = ("Mutations (log)", "{:,.0f}".format) if counted else ("Genome altered", percent)
+    scene.text(across.start - 4, y + 9, label, 6.5, MUTED, align=1)
+    scene.text(across.end + 2, y + 2, most(values.max()), SMALL, MUTED)
     return y + 18
 
 
@@ -156,4 +136,4 @@ def _runs(scene: Scene, across: Scale, marked: np.ndarray, y: float, depth: floa
     """A rectangle for each run of marked patients, so that a thousand cost little more than ten."""
     padded = np.concatenate([[False], marked, [False]])
     edges = across((padded[1:] != padded[:-1]).nonzero()[0])
-    scene.boxes(edges[::2], y, edges[1::2] - edges[::2], depth, colour)
+    scene.boxes(edges[::2], y - depth / 2, edges[1::2] - edges[::2], depth, colour)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +12,17 @@ import pandas as pd
 from netpathid.model.results import Results
 from netpathid.report.figures.oncoplot import Module
 from netpathid.report.figures.scene import Link, Scene
-from netpathid.report.figures.style import COLOURS, COLUMN, INK, MARGIN, MUTED, PAGE, RULE, SMALL
-from netpathid.report.figures.words import KIND_NAMES, describe_hits, share
+from netpathid.report.figures.style import COLUMN, INK, MARGIN, MUTED, PAGE, RULE, SMALL, colour_of
 from netpathid.report.lookup import choose, pick, records, rows, split
 from netpathid.report.networks import Neighbourhood, edges_among, find_neighbourhood
-from netpathid.report.wording import percent, probability, some
+from netpathid.report.wording import probability, share_in_words, some, verb_of
 
 # As many labels as half a ring holds.
 PER_SIDE = 30
-_EXPRESSION = "#cc79a7"
+_EXPRESSION = "#882255"
+
+Edges = Mapping[str, Iterable[Sequence[str]]]
+Key = list[tuple[str, str, str]]
 
 
 class Node(NamedTuple):
@@ -47,70 +49,41 @@ def pathway_network(
         for names, middle, turn in ((members, 180, 1), (neighbours, 0, -1))
         for place, name in enumerate(names)
     }
+    shown, edges = view.genes[view.genes["gene"].isin(angles)], view.edges.to_numpy().tolist()
     for number, test in enumerate(records(view.tests)):
         left, top = number % 2 * (PAGE - COLUMN), scene.top + number // 2 * 262
-        scene.text(
-            left + MARGIN, top + 4, test.cohort, room=80, bold=True, link=("cohort", test.cohort, test.cohort)
-        )
-        scene.text(
-            left + MARGIN,
-            top + 13,
-            f"{'not ' * (not test.disrupted)}disrupted, q = {probability(test.q)}",
-            6.5,
-            MUTED,
-        )
+        verdict = f"{'not ' * (not test.disrupted)}disrupted, q = {probability(test.q)}"
+        scene.text(left + MARGIN, top + 4, test.cohort, room=80, bold=True, link=("cohort", test.cohort, ""))
+        scene.text(left + MARGIN, top + 13, verdict, 6.5, MUTED)
         scene.lines([[(left + COLUMN / 2, top + 30), (left + COLUMN / 2, top + 240)]], RULE, dashed=True)
         nodes = {name: Node([], 0, ("gene", name, test.cohort), strong=False) for name in angles}
-        for row in records(
-            view.genes[(view.genes["cohort"] == test.cohort) & view.genes["gene"].isin(angles)]
-        ):
+        for row in records(shown[shown["cohort"] == test.cohort]):
             tip = f"{row.gene}: {row.direction.replace(',', ' and ') or 'not recurrently altered'}"
-            tip += f", in {percent(row.frequency)} of patients" if row.frequency > 0 else ""
-            nodes[row.gene] = Node(
-                split(row.direction),
-                row.frequency,
-                nodes[row.gene].link,
-                tip,
-                row.seed > 0 or row.top_altered,
-            )
-        _ring(
-            scene, (left + COLUMN / 2, top + 135), 80, nodes, angles, {RULE: view.edges.to_numpy().tolist()}
-        )
-    kinds = {
-        kind for cell in view.genes["direction"][view.genes["gene"].isin(angles)] for kind in split(cell)
-    }
-    return _explain(scene, kinds, {}, [("not recurrently altered", RULE, "dot")])
+            strong = row.seed > 0 or row.top_altered
+            nodes[row.gene] = Node(split(row.direction), row.frequency, nodes[row.gene].link, tip, strong)
+        _ring(scene, (left + COLUMN / 2, top + 135), 80, nodes, angles, {RULE: edges})
+    kinds = {kind for cell in shown["direction"] for kind in split(cell)}
+    return _explain(scene, kinds, [("not recurrently altered", RULE, "dot")], str)
 
 
 def finding_network(results: Results, finding: str, cohort: str | None = None) -> Scene:
-    """A finding's genes, joined where they interact."""
+    """A finding's genes, joined where they interact. A node's size is that of its commonest alteration."""
     cohort, found = pick(results, "findings", "cohort", cohort)
     number = found["finding"][found["name"] == choose(found, "name", finding)].iloc[0]
-    hits = records(rows(results, "finding_genes", cohort=cohort, finding=number))
-    return finding_network_of(
-        finding, hits, edges_among(results, {hit.gene for hit in hits}).to_numpy().tolist()
-    )
-
-
-def finding_network_of(finding: str, hits: list[Any], edges: list[list[str]]) -> Scene:
-    """The same, from its rows of `finding_genes`. A node's size is that of its commonest alteration."""
-    genes, cohort = defaultdict(list), hits[0].cohort
-    for hit in sorted(hits, key=lambda hit: -hit.n_altered):
+    genes = defaultdict(list)
+    for hit in records(rows(results, "finding_genes", cohort=cohort, finding=number)):
         genes[hit.gene].append(hit)
-    nodes = {
-        gene: Node(
-            [hit.kind for hit in own],
-            own[0].n_altered / (own[0].n_assayed or 1),
-            ("gene", gene, cohort),
-            describe_hits(own),
+    nodes = {}
+    for gene, hits in list(genes.items())[: 2 * PER_SIDE]:
+        ways = (f"{verb_of(hit.kind)}: {share_in_words(hit.n_altered, hit.n_assayed)}" for hit in hits)
+        commonest, tip = max(hit.n_altered / (hit.n_assayed or 1) for hit in hits), "\n".join(ways)
+        nodes[gene] = Node(
+            [hit.kind for hit in hits], commonest, ("gene", gene, cohort), tip * (commonest > 0)
         )
-        for gene, own in list(genes.items())[: 2 * PER_SIDE]
-    }
     scene = Scene(
         f"{cohort}: {finding}", f"{some(len(nodes), len(genes), 'gene')}, joined where they interact", COLUMN
     )
-    _whole_ring(scene, nodes, {RULE: edges})
-    return _explain(scene, {hit.kind for hit in hits}, KIND_NAMES, [])
+    return _whole_ring(scene, nodes, {RULE: edges_among(results, set(nodes)).to_numpy().tolist()}, [])
 
 
 def module_network(results: Results, module: str = "M1", cohort: str | None = None) -> Scene:
@@ -121,7 +94,7 @@ def module_network(results: Results, module: str = "M1", cohort: str | None = No
             split(row.kind),
             row.altered / row.assayed,
             ("gene", row.gene, found.cohort) if row.gene else None,
-            share(row.altered, row.assayed),
+            share_in_words(row.altered, row.assayed),
         )
         for row in found.lesions
     }
@@ -134,9 +107,7 @@ def module_network(results: Results, module: str = "M1", cohort: str | None = No
         colour: [(row.event_a, row.event_b) for row in table if row.kind == kind]
         for kind, (_, colour, _) in kinds.items()
     }
-    _whole_ring(scene, nodes, edges)
-    used = {kind for node in nodes.values() for kind in node.kinds}
-    return _explain(scene, used, KIND_NAMES, [entry for entry in kinds.values() if edges[entry[1]]])
+    return _whole_ring(scene, nodes, edges, [entry for entry in kinds.values() if edges[entry[1]]])
 
 
 def _sides(view: Neighbourhood) -> tuple[list[str], list[str]]:
@@ -159,19 +130,12 @@ def _sides(view: Neighbourhood) -> tuple[list[str], list[str]]:
     return members, list(level[first.intersection(level.index)].sort_values(kind="stable").index)
 
 
-def _whole_ring(
-    scene: Scene, nodes: Mapping[str, Node], edges: Mapping[str, Iterable[Sequence[str]]]
-) -> None:
+def _whole_ring(scene: Scene, nodes: Mapping[str, Node], edges: Edges, key: Key) -> Scene:
     radius = float(np.clip(4 * len(nodes), 38, 80))
     angles = {name: 180 - 360 * place / len(nodes) for place, name in enumerate(nodes)}
-    _ring(
-        scene,
-        (COLUMN / 2, scene.top + radius + (26 if len(nodes) <= 12 else 44)),
-        radius,
-        nodes,
-        angles,
-        edges,
-    )
+    centre = COLUMN / 2, scene.top + radius + (26 if len(nodes) <= 12 else 44)
+    _ring(scene, centre, radius, nodes, angles, edges)
+    return _explain(scene, {kind for node in nodes.values() for kind in node.kinds}, key)
 
 
 def _ring(
@@ -180,7 +144,7 @@ def _ring(
     radius: float,
     nodes: Mapping[str, Node],
     angles: Mapping[str, float],
-    edges: Mapping[str, Iterable[Sequence[str]]],
+    edges: Edges,
 ) -> None:
     """Nodes at their angles, in degrees anticlockwise from the right, and edges of each colour."""
     few = radius < 50
@@ -206,28 +170,18 @@ def _ring(
         scene.areas(np.hstack([tips + 4 * steps, tips + side, tips - side])[: len(curves) * directed], colour)
     for name, node in nodes.items():
         (x, y), size, unit = centre + radius * units[name], sizes[name], units[name]
-        scene.symbols(x, y, size, COLOURS[node.kinds[0]] if node.kinds else RULE)
+        scene.symbols(x, y, size, colour_of(node.kinds[0]) if node.kinds else RULE)
         for number, kind in enumerate(node.kinds[1:]):
             arc = _around(90 - 360 * (number + np.linspace(0, 1, 13)) / len(node.kinds))
-            scene.areas([np.vstack([(x, y), (x, y) + size * arc])], COLOURS[kind])
+            scene.areas([np.vstack([(x, y), (x, y) + size * arc])], colour_of(kind))
         left = unit[0] < -0.01
-        style = {"align": int(left), "angle": angles[name] + 180 * left}
+        style: dict[str, Any] = {"align": int(left), "angle": angles[name] + 180 * left}
         if few:
             style = {"align": 0.5 if abs(unit[0]) < 0.2 else int(left)}
         x, y = (x, y) + unit * ((size + 3, size + 5.5) if few else 6)
         colour, room = INK if node.strong else MUTED, 66 if few else 38
-        scene.text(
-            x,
-            y,
-            name,
-            7 if few else SMALL,
-            colour,
-            room,
-            italic=bool(node.link),
-            link=node.link,
-            tip=node.tip or name,
-            **style,
-        )
+        style |= {"italic": bool(node.link), "link": node.link, "tip": node.tip or name}
+        scene.text(x, y, name, 7 if few else SMALL, colour, room, **style)
     scene.height = max(scene.height, centre[1] + radius + 16)
 
 
@@ -235,11 +189,7 @@ def _around(angles: np.ndarray) -> np.ndarray:
     return np.column_stack([np.cos(np.radians(angles)), -np.sin(np.radians(angles))])
 
 
-def _explain(
-    scene: Scene, kinds: Collection[str], names: Mapping[str, str], others: list[tuple[str, str, str]]
-) -> Scene:
-    entries = [(names.get(kind, kind), colour, "dot") for kind, colour in COLOURS.items() if kind in kinds]
-    scene.key(
-        [*entries, *others, *[("Larger: more patients", "", "")] * bool({"up", "down"}.isdisjoint(kinds))]
-    )
+def _explain(scene: Scene, kinds: set[str], others: Key, label: Callable[[str], str] = verb_of) -> Scene:
+    sized = [("Larger: more patients", "", "")] * kinds.isdisjoint({"up", "down"})
+    scene.key([*((label(kind), colour_of(kind), "dot") for kind in sorted(kinds)), *others, *sized])
     return scene

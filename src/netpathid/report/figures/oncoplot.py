@@ -1,153 +1,144 @@
-"""Oncoplots of a cohort's findings, and of a module."""
+"""Oncoplots of a cohort's findings, of any genes or question, and of a module."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from netpathid.model.alterations import Alterations, Hit
 from netpathid.model.errors import InputError
+from netpathid.model.labels import places
 from netpathid.model.results import Results
-from netpathid.report.figures.grid import BITS, MOST_COLUMNS, Columns, Row, draw_grid
+from netpathid.report.figures.grid import MOST_COLUMNS, Columns, Row, describe_columns, draw_grid, list_looks
 from netpathid.report.figures.scene import Scene
-from netpathid.report.figures.style import PAGE
-from netpathid.report.figures.words import share
-from netpathid.report.lookup import choose, pick, records, rows
-from netpathid.report.wording import probability, some
+from netpathid.report.figures.style import ACCENT, INK, PAGE, colour_of
+from netpathid.report.lookup import are_candidates, choose, pick, records, rows, split
+from netpathid.report.questions.answers import understand
+from netpathid.report.questions.grammar import Term, terms_in
+from netpathid.report.questions.patients import Patients
+from netpathid.report.questions.words import EFFECTS
+from netpathid.report.wording import probability, share_in_words
 
-MOST_GENES, MOST_FINDINGS, MOST_LESIONS = 40, 10, 50
-_TRUNCATING = "Nonsense", "Frame_Shift", "Splice", "Nonstop", "Translation_Start"
+MOST_GENES, MOST_FINDINGS, MOST_ARMS, MOST_LESIONS = 32, 8, 6, 50
 
 
-class Oncoplots:
-    """One cohort's patients and genes, from which any number of oncoplots are drawn."""
-
-    def __init__(self, results: Results, cohort: str | None) -> None:
-        self.cohort, table = pick(results, "alterations", "cohort", cohort, "They need data by patient.")
-        wanted = "assays", "panels", "patient_groups", "findings", "finding_genes", "drivers"
-        assays, panels, groups, found, hits, drivers = (
-            rows(results, name, cohort=self.cohort) for name in wanted
+def overview_rows(results: Results, cohort: str) -> list[Term]:
+    """The first processes with their commonest genes, other drivers, every candidate, and the arms."""
+    shares, found = (
+        rows(results, "shares", cohort=cohort, kind="gene"),
+        rows(results, "findings", cohort=cohort),
+    )
+    genes = shares.sort_values("n_altered", ascending=False, kind="stable")["feature"].tolist()
+    findings = [own for own in records(found.assign(new=are_candidates(results, found))) if own.n_patients]
+    processes = [own for own in findings if not own.new and own.source != "driver"][:MOST_FINDINGS]
+    blocks = {Term("finding", own.name): set(split(own.genes)) for own in processes}
+    candidates = {gene for own in findings if own.new for gene in split(own.genes)}
+    # A handful of tumours has no drivers, and is described by its known genes.
+    called = set(rows(results, "drivers", cohort=cohort, driver=True)["gene"]) or set(() if blocks else genes)
+    blocks[Term("heading", "Other drivers" * bool(blocks))] = called.difference(candidates, *blocks.values())
+    # Every block keeps its first gene, and the commonest of the others fill the rows that are left.
+    shown = set().union(*blocks.values())
+    common = candidates.union([gene for gene in genes if gene in shown][:MOST_GENES])
+    blocks[Term("heading", "Candidates")], terms = candidates, []
+    for heading, members in blocks.items():
+        own = [gene for gene in genes if gene in members]
+        terms += [heading] * bool(own and heading.name)
+        terms += [Term("gene", gene) for gene in own if gene in common or gene == own[0]]
+    if len(rows(results, "arm_calls", cohort=cohort)):
+        arms = records(
+            rows(results, "arms", cohort=cohort, significant=True).nlargest(MOST_ARMS, "frequency")
         )
-        self.alterations = Alterations.from_tables(table, assays, panels)
-        patients = self.alterations.patients
-        self.burdens = {
-            assay.data: assay.patients["burden"].reindex(patients).to_numpy()
-            for assay in self.alterations.assays[::-1]
-            if assay.patients["burden"].notna().any()
-        }
-        self.groups = {
-            str(column): pd.Categorical(own.set_index("patient")["group"].reindex(patients))
-            for column, own in groups.groupby("column", sort=False)
-        }
-        self.names = patients.tolist()
-        self.lacking = [
-            assay.patients.index.get_indexer(patients) < 0 for assay in self.alterations.assays[::-1]
+        terms += [
+            Term("heading", "Whole arms"),
+            *(Term("trait", f"arm {own.arm}", own.direction) for own in arms),
         ]
-        self.carriers: dict[Hit, list[tuple[int, str]]] = defaultdict(list)
-        cells = table.assign(place=patients.get_indexer(table["patient"]))[
-            ["gene", "kind", "place", "detail"]
-        ]
-        for gene, kind, place, detail in cells.to_numpy(object).tolist():
-            self.carriers[gene, kind].append((place, detail or kind))
-        members: dict[int, list[Hit]] = defaultdict(list)
-        for hit in records(hits):
-            members[hit.finding] += [(hit.gene, hit.kind)] * bool(hit.n_assayed)
-        self.findings = {row.name: members[row.finding] for row in records(found) if members[row.finding]}
-        shares = records(rows(results, "shares", cohort=self.cohort, kind="finding"))
-        self.members = {row.feature: row.genes.split(",") for row in shares}
-        self.drivers = [(row.gene, row.kind) for row in records(drivers[drivers["driver"]]) if row.n_altered]
-        self._gene = cache(self._gene_row)
+    return terms
 
-    def draw(
-        self,
-        finding: str | None = None,
-        genes: Sequence[str] | None = None,
-        sort_by: str | None = None,
-        width: float = PAGE,
-    ) -> Scene:
-        total, title = 0, "who is altered"
-        if finding is not None and genes is not None:
-            raise InputError("both a finding and genes were given", remedy="Give one of them.")
-        if genes is not None:
-            names = [
-                _one_of({gene for gene, _ in self.carriers}, "gene", gene)
-                for gene in np.atleast_1d(genes).tolist()
-            ]
-            shown = [
-                self._genes(hit for hit in self.carriers if hit[0] == name)[0]
-                for name in dict.fromkeys(names)
-            ]
-        elif finding is not None:
-            title = _one_of(self.findings, "finding", finding)
-            own = self._genes(self.findings[title])
-            shown, total = [self._finding(title), *own[:MOST_GENES]], len(own)
+
+def chosen_oncoplot(
+    results: Results,
+    cohort: str | None = None,
+    width: float = PAGE,
+    *,
+    finding: str | None = None,
+    genes: Sequence[str] | None = None,
+    question: str | None = None,
+    sort_by: str | None = None,
+) -> Scene:
+    """The arguments are those of `plot.oncoplot`."""
+    cohort, _ = pick(results, "assays", "cohort", cohort, "They need data by patient.")
+    patients, terms = Patients(results, cohort), overview_rows(results, cohort)
+    fit = np.ones(len(patients.names), bool)
+    if sum(own is not None for own in (finding, genes, question)) > 1:
+        raise InputError("an oncoplot is of a finding, of genes or of a question", remedy="Give one of them.")
+    if finding is not None:
+        choose(rows(results, "shares", cohort=cohort, kind="finding"), "feature", finding)
+        members = [gene for gene in _commonest(patients, fit) if gene in patients.members[finding]]
+        terms = [Term("finding", finding), *(Term("gene", gene) for gene in members[:MOST_GENES])]
+    elif (asked := question or genes) is not None:
+        tree = understand(results, *np.atleast_1d(asked).tolist())[0]
+        fit = patients.status(tree) == 1 if question else fit
+        named = [
+            gene for term in terms_in(tree) for gene in patients.genes_of(term) if term.role != "finding"
+        ]
+        others = _commonest(patients, fit)[: MOST_FINDINGS + len(named)] * bool(question)
+        terms = [Term("gene", gene) for gene in dict.fromkeys(named + others)]
+    if not terms or not fit.any():
+        raise InputError(f"there is no {'patient' if terms else 'gene'} to draw")
+    return oncoplot(patients, terms, fit, question or finding or "who is altered", sort_by, width)
+
+
+def _commonest(patients: Patients, fit: np.ndarray) -> list[str]:
+    """The genes in which these patients most often have a driver event."""
+    events = patients.events[(patients.events["evidence"] != "") & fit[patients.events["place"]]]
+    return events.drop_duplicates(["gene", "place"])["gene"].value_counts().index.tolist()
+
+
+def oncoplot(
+    patients: Patients, terms: list[Term], fit: np.ndarray, title: str, sort_by: str | None, width: float
+) -> Scene:
+    """A row for each term, and a column for each patient who fits."""
+    traits = patients.traits[fit]
+    terms = [Term("trait", "hypermutated", "yes")] * bool((traits["hypermutated"] == "yes").any()) + terms
+    groups = {name.removeprefix("group "): traits[name].array for name in traits if name.startswith("group ")}
+    columns = [choose(pd.DataFrame({"column": list(groups)}), "column", sort_by)] if sort_by else list(groups)
+    # A patient with no group has the code -1, which becomes the largest.
+    first, burdens = [groups[name].codes.astype(np.uint16) for name in columns[: sort_by != ""]], {}
+    for assay in patients.alterations.assays:
+        first.append(traits[f"assay {assay.data}"] == "no")
+        if (burden := patients.alterations.about("burden", assay.kinds[0])[fit]).notna().any():
+            burdens[assay.data] = burden.to_numpy()
+    subtitle = f"{describe_columns(len(traits))}; shares count driver events only"
+    scene = Scene(f"{patients.cohort}: {title}", subtitle, width)
+    return draw_grid(scene, list(_rows(patients, terms, fit)), Columns(burdens, groups), first)
+
+
+def _rows(patients: Patients, terms: list[Term], fit: np.ndarray) -> Iterator[Row]:
+    found, looks = patients.events_in([term.name for term in terms if term.role == "gene"]), list_looks()
+    names = found["kind"].mask(found["detail"].str.match(EFFECTS["truncating"]), "truncating")
+    cells, place = (
+        found.groupby([found["gene"], names, found["evidence"] != ""]).indices,
+        found["place"].to_numpy(),
+    )
+    for term in terms:
+        if term.role == "heading":
+            yield Row(term.name, np.empty(0), colour=INK, heading=True)
+        elif term.role == "trait":
+            label = f"{term.name} {term.value}".removeprefix("arm ").removesuffix(" yes")
+            yield Row(
+                label,
+                patients.status(term)[fit],
+                colour=INK if term.value == "yes" else colour_of(term.value),
+            )
         else:
-            shown, total = self._overview()
-        if not shown:
-            raise InputError("there is no gene to draw")
-        column = (
-            _one_of(self.groups, "column", sort_by)
-            if sort_by
-            else next(iter(self.groups), "") * (sort_by is None)
-        )
-        # A patient with no group has the code -1, which becomes the largest.
-        first = [self.groups[column].codes.astype(np.uint16)] if column else []
-        columns = Columns(self.cohort, self.names, self.burdens if finding is None else {}, self.groups)
-        drawn = len({row.label for row in shown if not row.heading})
-        scene = Scene(f"{self.cohort}: {title}", f"{columns}; {some(drawn, total or drawn, 'gene')}", width)
-        return draw_grid(scene, shown, columns, [*first, *self.lacking])
-
-    def _overview(self) -> tuple[list[Row], int]:
-        """The first findings with their commonest genes, then other drivers; and the number of genes."""
-        names = list(self.findings)[:MOST_FINDINGS]
-        explained = {gene for name in names for gene, _ in self.findings[name]}
-        # A handful of tumours has no drivers, and is described by its known genes.
-        hits = {*self.drivers, *(hit for own in self.findings.values() for hit in own)} or set(self.carriers)
-        rest = sorted(
-            (hit for hit in hits if hit[0] not in explained), key=lambda hit: (-len(self.carriers[hit]), hit)
-        )
-        common = {gene for gene, _ in rest[:MOST_GENES]}
-        blocks = [
-            *(self._genes(self.findings[name]) for name in names),
-            self._genes(hit for hit in rest if hit[0] in common),
-        ]
-        # Every block keeps its first gene, and the commonest of the others fill the rows that are left.
-        later = sorted((row for block in blocks for row in block[1:]), key=lambda row: -row.share)
-        dropped = set(later[MOST_GENES - len(blocks) :]) - {block[0] for block in blocks if block}
-        headings = [
-            *([self._finding(name)] for name in names),
-            [Row("Other drivers", np.empty(0, np.int16), heading=True)] * bool(names and rest),
-        ]
-        shown = [row for heading, block in zip(headings, blocks, strict=True) for row in heading + block]
-        return [row for row in shown if row not in dropped], len({gene for gene, _ in hits})
-
-    def _genes(self, hits: Iterable[Hit]) -> list[Row]:
-        """A row for each gene, the most often altered first."""
-        kinds = defaultdict(list)
-        for gene, kind in sorted(hits):
-            kinds[gene].append(kind)
-        return sorted((self._gene(gene, *own) for gene, own in kinds.items()), key=lambda row: -row.share)
-
-    def _gene_row(self, gene: str, *kinds: str) -> Row:
-        status = self.alterations.status([gene])
-        cells, details = np.zeros(len(status), np.int16), dict[int, str]()
-        for kind in kinds:
-            for place, detail in self.carriers.get((gene, kind), ()):
-                cells[place] |= BITS.get(
-                    "truncating" if detail.startswith(_TRUNCATING) else kind, BITS["altered"]
-                )
-                details[place] = f"{details[place]}, {detail}" if place in details else detail
-        cells[np.isnan(status) & (cells == 0)] = BITS["not assayed"]
-        return Row(gene, cells, *_counts(status), ("gene", gene, self.cohort), details)
-
-    def _finding(self, name: str) -> Row:
-        status = self.alterations.status(self.members[name])
-        cells = np.where(np.isnan(status), BITS["not assayed"], BITS["altered"] * (status == 1))
-        return Row(name, cells, *_counts(status), ("finding", name, self.cohort), heading=True)
+            status = patients.alterations.status(patients.genes_of(term))[fit]
+            marked = {
+                look: np.bincount(place[cells[key]], minlength=len(fit))[fit] > 0
+                for look in looks
+                if term.role == "gene" and (key := (term.name, look.name, look.driver)) in cells
+            }
+            yield Row(term.name, status, marked, ACCENT * (term.role == "finding"), term.role == "finding")
 
 
 class Module:
@@ -161,10 +152,8 @@ class Module:
         self.lesions = [lesions[lesion] for lesion in self.rows("module_events")["event"][:MOST_LESIONS]]
         evidence = "" if np.isnan(found.q) else f"; q = {probability(found.q)}"
         part = f"; {len(self.lesions)} of {found.size} lesions" * (len(self.lesions) < found.size)
-        self.heading = (
-            f"{self.cohort}: module {name}",
-            f"Altered in {share(found.coverage, found.patients)}{evidence}{part}",
-        )
+        covered = share_in_words(found.coverage, found.patients)
+        self.heading = f"{self.cohort}: module {name}", f"Altered in {covered}{evidence}{part}"
 
     def rows(self, table: str) -> pd.DataFrame:
         return rows(self.results, table, module=self.name, cohort=self.cohort)
@@ -172,30 +161,15 @@ class Module:
 
 def oncoprint(results: Results, module: str = "M1", cohort: str | None = None, width: float = PAGE) -> Scene:
     """A module's lesions by patients, sorted to show their exclusivity."""
-    found = Module(results, module, cohort)
-    columns = Columns(found.cohort, found.rows("module_patients")["patient"].tolist())
-    places, shown = {name: place for place, name in enumerate(columns.names)}, {}
-    for row in found.lesions:
-        link = ("gene", row.gene, found.cohort) if row.gene else None
-        shown[row.event] = Row(row.event, np.zeros(len(places), np.int16), row.altered, row.assayed, link)
-    table = rows(results, "module_alterations", cohort=found.cohort)
-    for lesion, patient, kinds in table[table["event"].isin(shown)][
-        ["event", "patient", "alteration"]
-    ].to_numpy():
-        shown[lesion].cells[places[patient]] = sum(BITS[kind] for kind in kinds.split(","))
-        shown[lesion].details[places[patient]] = kinds
+    found, shown = Module(results, module, cohort), []
+    patients = found.rows("module_patients")["patient"]
+    for lesion in found.lesions:
+        own = rows(results, "module_alterations", cohort=found.cohort, event=lesion.event)
+        # A patient without a row has the place -1, which is the empty cell.
+        cells = pd.Series([*own["alteration"], ""]).iloc[places(patients, own["patient"])]
+        looks = {look: cells.str.contains(look.name).to_numpy() for look in list_looks() if look.driver}
+        status = np.where(cells == "not assayed", np.nan, cells != "")
+        shown.append(Row(lesion.event, status, {look: own for look, own in looks.items() if own.any()}))
     title, subtitle = found.heading
-    return draw_grid(
-        Scene(title, subtitle + f". {columns}" * (len(places) > MOST_COLUMNS), width),
-        list(shown.values()),
-        columns,
-    )
-
-
-def _counts(status: np.ndarray) -> tuple[int, int]:
-    return int((status == 1).sum()), int(np.isfinite(status).sum())
-
-
-def _one_of(names: Iterable[str], noun: str, wanted: str) -> str:
-    known = sorted(names)
-    return wanted if wanted in known else choose(pd.DataFrame({noun: known}), noun, wanted)
+    subtitle += f". {describe_columns(len(patients))}" * (len(patients) > MOST_COLUMNS)
+    return draw_grid(Scene(title, subtitle, width), shown, Columns())

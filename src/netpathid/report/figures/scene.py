@@ -25,7 +25,7 @@ _CORNERS: dict[str, list[tuple[float, float]]] = {
 }
 
 Link = tuple[str, str, str]
-"""A view of the page (`gene`, `finding`, `patient`, `cohort`, `pathway` or `module`), a name and a cohort."""
+"""A view of the page, such as `gene`, `pathway` or `ask`; a name or a question; and a cohort."""
 
 
 class Text(NamedTuple):
@@ -101,12 +101,16 @@ class Scale:
 
 @dataclass
 class Scene:
-    """A figure's marks, first drawn first. Its height follows its lowest text."""
+    """A figure's marks, first drawn first. Its height follows its lowest text.
+
+    What lies left of `names` names its rows, and stays in sight when the page scrolls it sideways.
+    """
 
     title: str
     subtitle: str = ""
     width: float = PAGE
     height: float = 0.0
+    names: float = 0.0
     marks: list[Text | Shapes | Dots | Image | Spots] = field(default_factory=list, repr=False)
 
     def __post_init__(self) -> None:

@@ -19,16 +19,18 @@ GROUPS = "#882255", "#ddcc77", "#88ccee", "#332288", "#44aa99", "#cc6677", "#999
 GROUPS += "#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00", "#555555"
 
 
-class _ByKind(dict[str, str]):
-    def __missing__(self, kind: str) -> str:
-        """A kind of alteration without a look of its own."""
-        return self["altered"]
+SYMBOLS = {"gain": "up", "up": "up", "loss": "down", "down": "down", "mutation": "dot"}
+"""Any other kind is a square."""
 
 
-COLOURS = _ByKind({name: kind.colour for name, kind in KINDS.items()} | {"up": GAIN, "down": LOSS})
-SYMBOLS = _ByKind(
-    {"gain": "up", "up": "up", "loss": "down", "down": "down", "mutation": "dot", "altered": "square"}
-)
+def colour_of(kind: str) -> str:
+    """Of a kind of alteration, or of the direction of a gene's score."""
+    return {"up": GAIN, "down": LOSS}.get(kind) or KINDS.get(kind, KINDS["altered"]).colour
+
+
+def paler(colour: str) -> str:
+    """For a change of unknown significance."""
+    return "#" + bytes(round(255 - 0.4 * (255 - part)) for part in bytes.fromhex(colour[1:])).hex()
 
 
 def series(number: int) -> str:

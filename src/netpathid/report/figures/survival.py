@@ -17,16 +17,12 @@ from netpathid.report.wording import interval, percent, probability, quantity, s
 
 
 def outcome_curves(results: Results, name: str, dataset: str | None = None, width: float = COLUMN) -> Scene:
-    """The outcome of patients with and without a driver, finding or module."""
+    """The outcome of patients with and without a gene, finding, allele, arm or module."""
     dataset, table = pick(results, "association_curves", "dataset", dataset, "They need outcomes.")
-    steps = records(table[table["name"] == choose(table, "name", name)])
+    own = table[table["name"] == choose(table, "name", name)]
+    steps = records(own[own["kind"] == own["kind"].iloc[0]])
     (test,) = records(rows(results, "survival_associations", dataset=dataset, kind=steps[0].kind, name=name))
     (endpoint,) = records(rows(results, "survival_endpoints", dataset=dataset))
-    return outcome_curves_of(test, endpoint, [step for step in steps if step.kind == test.kind], width)
-
-
-def outcome_curves_of(test: Any, endpoint: Any, steps: list[Any], width: float = COLUMN) -> Scene:
-    """The same, from its rows of `survival_associations`, `survival_endpoints` and `association_curves`."""
     subtitle = [
         f"Hazard ratio {interval(test.hazard_ratio, test.lower, test.upper)}",
         f"q = {probability(test.q)}" * bool(test.q <= 1),
@@ -75,12 +71,8 @@ def _curves(scene: Scene, steps: list[Any], colours: Mapping[str, str], unit: st
         Scale(0, 1, scene.top + 125, scene.top + 4),
     )
     ticks = across.ticks(int(scene.width / 36))
-    scene.y_axis(
-        up,
-        across.start,
-        up.ticks(5, percent),
-        f"{endpoint}, share without event" if 0 < len(endpoint) < 12 else "Share without event",
-    )
+    label = f"{endpoint}, share without event" if 0 < len(endpoint) < 12 else "Share without event"
+    scene.y_axis(up, across.start, up.ticks(5, percent), label)
     scene.x_axis(across, up.start, ticks, f"Time ({unit})" if unit else "Time")
     scene.text(MARGIN, up.start + 20, "At risk", 6.5, MUTED)
     for number, (name, colour) in enumerate(colours.items()):
@@ -105,13 +97,8 @@ def _curves(scene: Scene, steps: list[Any], colours: Mapping[str, str], unit: st
         scene.lines([[(MARGIN, level), (MARGIN + 6, level)]], colour, 1.5)
         scene.text(MARGIN + 8, level, name, 6.5, room=room)
         for time in ticks:
-            scene.text(
-                across(time),
-                level,
-                f"{at_risk[times >= time * (1 - 1e-9)].max(initial=0):.0f}",
-                6.5,
-                align=0.5,
-            )
+            followed = at_risk[times >= time * (1 - 1e-9)].max(initial=0)
+            scene.text(across(time), level, f"{followed:.0f}", 6.5, align=0.5)
 
 
 def _steps(x: np.ndarray, y: np.ndarray) -> np.ndarray:

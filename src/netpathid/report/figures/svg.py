@@ -19,23 +19,20 @@ from netpathid.report.wording import printable
 _BOX = 'x="{:.1f}" y="{:.1f}" width="{:.2f}" height="{:.1f}"'
 
 
-def write_svg(scene: Scene, href: Callable[[str, str, str], str | None] | None = None) -> str:
-    """A file has a heading. The page has links and tooltips, where only text takes the keyboard's focus."""
-    top = 0 if href else HEADING
-    width, height = f"{scene.width:.0f}", f"{scene.height + top:.0f}"
+def write_svg(scene: Scene, href: Callable[[str, str, str], str] | None = None) -> str:
+    """With `href` it has links and tooltips, of which only text takes the keyboard's focus."""
+    width, height = f"{scene.width:.0f}", f"{scene.height + HEADING:.0f}"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt"'
-        f' viewBox="0 {-top:g} {width} {height}" font-family="{",".join(FONTS)},sans-serif"'
+        f' viewBox="0 {-HEADING:g} {width} {height}" font-family="{",".join(FONTS)},sans-serif"'
         f' aria-label="{escape(scene.title)}">'
-        f'<rect y="{-top:g}" width="{width}" height="{height}" fill="#fff"/>'
+        f'<rect y="{-HEADING:g}" width="{width}" height="{height}" fill="#fff"/>{_text(scene.heading)}'
     ]
     if href:
-        address = cache(lambda link: escape((link and href(*link)) or ""))
+        address = cache(lambda link: escape(href(*link)) if link else "")
         parts += (_interactive(mark, address) for mark in scene.marks)
     else:
-        parts += (
-            _WRITERS[type(mark)](mark) for mark in [scene.heading, *scene.marks] if type(mark) in _WRITERS
-        )
+        parts += (_WRITERS[type(mark)](mark) for mark in scene.marks if type(mark) in _WRITERS)
     return "".join([*parts, "</svg>"])
 
 

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 from unicodedata import east_asian_width
 
 import numpy as np
 
 from netpathid.report.figures.style import NORMAL
-from netpathid.report.wording import count, percent
 
-KIND_NAMES = {"gain": "amplification", "loss": "deep deletion"}
 # Arial's widths, in hundredths of the type size.
 _WIDTHS = {
     character: width
@@ -30,21 +27,6 @@ _WIDTHS = {
     }.items()
     for character in characters
 }
-
-
-def share(altered: int, patients: int) -> str:
-    """A share of patients with its counts, for a tooltip."""
-    part = percent(altered / (patients or 1))
-    return f"{altered:,} of {count(patients, 'patient')} ({part})" if patients else "not assayed"
-
-
-def describe_hits(hits: Iterable[Any]) -> str:
-    """A gene's rows of `finding_genes`, for a tooltip."""
-    return "; ".join(
-        KIND_NAMES.get(hit.kind, hit.kind)
-        + f" in {share(hit.n_altered, hit.n_assayed)}" * bool(hit.n_assayed)
-        for hit in hits
-    )
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,172 @@
+"""From a question's text to its tree.
+
+question = either {"among" either}
+either   = both {"or" both}
+both     = single {["and"] "not" single | "and" single}
+single   = "not" single | "(" either ")" | trait | [gene | finding | fusion] {qualifier}
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+import pandas as pd
+
+from netpathid.model.errors import InputError
+from netpathid.report.questions.words import EFFECTS, tokens_of
+from netpathid.report.wording import listing
+
+# Deeper brackets than anyone types would exhaust the stack.
+MOST_TOKENS = 200
+_QUALIFIERS = ("kind", "effect", "scope", "wild", "filler")
+
+
+@dataclass(frozen=True)
+class Term:
+    """A `gene`, a `finding`, a `fusion` of two genes, or a `trait` with its `value`.
+
+    Attributes
+    ----------
+    variant, pattern
+        An allele, codon or partner as typed; and what an event's `detail,variant` must hold.
+    scope
+        `VUS` or `any`; with neither, only driver events count.
+    """
+
+    role: str
+    name: str
+    value: str = ""
+    kind: str = ""
+    variant: str = ""
+    pattern: str = ""
+    scope: str = ""
+
+
+Tree = Term | tuple
+"""A term, or an operator followed by its trees."""
+
+
+def terms_in(tree: Tree) -> Iterator[Term]:
+    if isinstance(tree, Term):
+        yield tree
+    else:
+        yield from (term for part in tree[1:] for term in terms_in(part))
+
+
+class Parser:
+    """Takes the longest phrase that it knows, so `Cohesin and CTCF` needs no quotes."""
+
+    def __init__(self, words: pd.DataFrame) -> None:
+        listed = words[::-1].to_numpy(object).tolist()
+        self.words = {" ".join(tokens_of(phrase.lower())): meaning for phrase, *meaning in listed}
+        self.phrases = {phrase.lower(): phrase for phrase, *_ in listed}
+
+    def parse(self, text: str) -> tuple:
+        """`among`, the question itself, and each group to which it is limited."""
+        self.tokens, self.subject = tokens_of(text), Term("", "")
+        if len(self.tokens) > MOST_TOKENS:
+            raise InputError(f"a question may have {MOST_TOKENS} words at most")
+        parts = [self._either()]
+        while self._take("among"):
+            parts.append(self._either())
+        if self.tokens:
+            raise self._confusion("and, or or among")
+        return ("among", *parts)
+
+    def _peek(self) -> tuple[int, list[str]]:
+        for size in range(len(self.tokens), 0, -1):
+            if meaning := self.words.get(" ".join(self.tokens[:size]).lower()):
+                return size, meaning
+        return 0, ["", "", ""]
+
+    def _take(self, *roles: str) -> list[str] | None:
+        size, meaning = self._peek()
+        if meaning[0] not in roles:
+            return None
+        del self.tokens[:size]
+        return meaning
+
+    def _either(self) -> Tree:
+        parts = [self._both()]
+        while self._take("or"):
+            parts.append(self._both())
+        return ("or", *parts)
+
+    def _both(self) -> Tree:
+        parts = [self._single()]
+        while self._take("and") or self._peek()[1][0] == "not":
+            parts.append(self._single())
+        return ("and", *parts)
+
+    def _single(self) -> Tree:
+        if self._take("not"):
+            return ("not", self._single())
+        if self._take("("):
+            inside = self._either()
+            if not self._take(")"):
+                raise self._confusion("a closing bracket")
+            return inside
+        if trait := self._take("trait"):
+            return Term(*trait)
+        if named := self._take("gene", "finding") or self._fusion():
+            self.subject = Term(*named)
+            return self._qualified(self.subject)
+        # As in `KRAS G12C or G12D`, the last gene is meant again.
+        before, term = len(self.tokens), self._qualified(self.subject) if self.subject.role else None
+        if term is None or len(self.tokens) == before:
+            raise self._confusion("a gene, finding, arm or group")
+        return term
+
+    def _fusion(self) -> list[str] | None:
+        ends = [self.words.get(end.lower(), [""]) for end in re.split("::|-+", "".join(self.tokens[:1]))]
+        if [end[0] for end in ends] != ["gene", "gene"]:
+            return None
+        (_, first, _), (_, second, _) = ends
+        pattern = "(?:^|,)(?:{0}::{1}|{1}::{0}),".format(*map(re.escape, (first, second)))
+        return ["fusion", first, second, "fusion", self.tokens.pop(0), pattern]
+
+    def _qualified(self, term: Term) -> Tree:
+        wild = False
+        while self.tokens:
+            role, name, _ = self._peek()[1]
+            if role in ("", "gene") and term.role == "gene" and not term.pattern:
+                changes = self._variant(name)
+            elif role in _QUALIFIERS and not (role == "effect" and term.pattern):
+                changes = {"kind": "mutation", "pattern": EFFECTS[name]} if role == "effect" else {role: name}
+            else:
+                break
+            # `EGFR exon 19 deletion` must not be read as a deletion of the gene that is also a mutation.
+            if term.kind and changes.get("kind", term.kind) != term.kind:
+                break
+            if "variant" in changes:
+                del self.tokens[: len(changes["variant"].split())]
+            else:
+                self._take(role)
+            wild |= role == "wild"
+            term = term if role in ("wild", "filler") else replace(term, **changes)
+        return ("not", term) if wild else term
+
+    def _variant(self, gene: str) -> dict[str, str]:
+        """The next word as a partner in a fusion, as an allele or, if it ends in a digit, as a codon."""
+        variant = " ".join(self.tokens[: 1 + (self.tokens[0].lower() == "exon")])
+        fused, bare = variant.lower() == gene.lower(), re.sub(r"(?i)^p\.", "", variant)
+        end = r"\D" if bare[-1:].isdigit() and not fused else ","
+        pattern = rf"(?:,|p\.){re.escape(bare)}{end}"
+        return {"kind": "fusion" if fused else "mutation", "variant": variant, "pattern": pattern}
+
+    def _confusion(self, expected: str) -> InputError:
+        if not self.tokens:
+            return InputError(f"the question ends where {expected} should come")
+        word = self.tokens[0]
+        if self._peek()[0]:
+            return InputError(f"{word!r} stands where {expected} should come")
+        # Swapped letters are the likeliest slip.
+        letters, close = sorted(word.lower()), get_close_matches(word.lower(), self.phrases, 100, 0.75)
+        close = [self.phrases[own] for own in sorted(close, key=lambda own: sorted(own) != letters)[:6]]
+        remedy = "Name a gene, a finding, a recurrent arm, a cohort, or a group of a compared column."
+        return InputError(
+            f"{word!r} was not understood", remedy=f"Names like it: {listing(close)}." if close else remedy
+        )

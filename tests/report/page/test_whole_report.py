@@ -1,0 +1,72 @@
+"""Hundreds of questions against pandas, in Python and in the page; and every link of a report."""
+
+import pytest
+
+from netpathid.report.page import address
+from netpathid.report.questions.answers import answer, understand
+from tests.report.page.links import follow_links
+from tests.report.page.reader import DESKTOP, GO, Reader
+from tests.report.varied import Tables, expected, generate_questions
+
+ANSWERS = f"""async (hashes) => {{
+  const answers = [];
+  for (const hash of hashes) {{
+    await ({GO})(hash);
+    dispatchEvent(new Event("beforeprint"));
+    const cells = document.querySelectorAll('[data-table="patients"] td:first-child');
+    answers.push([document.querySelector(".lead p").textContent, [...cells].map((cell) => cell.textContent)]);
+    dispatchEvent(new Event("afterprint"));
+  }}
+  return answers;
+}}"""
+
+
+@pytest.fixture(scope="module")
+def questions(varied):
+    """Each text and cohort, with those who fit and those who were assayed."""
+    tables = {cohort: Tables(varied.folder, cohort) for cohort in varied.cohorts}
+    scopes = ["BRCA", "", "BRCA", *varied.cohorts, ""]
+    asked = zip(generate_questions(280, seed=0), scopes * 40, strict=True)
+    return [
+        (text, cohort, *expected([tables[cohort]] if cohort else [*tables.values()], tree))
+        for (text, tree), cohort in asked
+    ]
+
+
+@pytest.fixture(scope="module")
+def reader(chromium, varied):
+    reader = Reader(chromium)
+    reader.page.set_viewport_size(DESKTOP)
+    reader.open(varied.folder / "report.html")
+    # Only the words and links are read, and laying them out would take most of the time.
+    reader.page.evaluate("document.body.style.display = 'none'")
+    return reader
+
+
+def test_the_questions_have_answers_of_every_sort(questions):
+    sorts = [
+        ("nobody assayed" if not assayed else "some" if fit else "none") for *_, fit, assayed in questions
+    ]
+    assert sorts.count("some") > 120 and min(sorts.count("none"), sorts.count("nobody assayed")) > 15
+
+
+def test_python_answers_as_pandas_does(varied, questions):
+    (_, *trees), cohorts = understand(varied, *(text for text, *_ in questions))
+    for tree, (text, cohort, fit, assayed) in zip(trees, questions, strict=True):
+        found = answer(text, tree, [cohorts[cohort]] if cohort else cohorts.values()).patients
+        assert (set(found["patient"][found["fits"]]), set(found["patient"])) == (fit, assayed), (text, cohort)
+
+
+def test_the_page_answers_as_pandas_does(reader, questions):
+    answers = reader.page.evaluate(ANSWERS, [address("ask", text, cohort) for text, cohort, *_ in questions])
+    for (said, listed), (text, cohort, fit, assayed) in zip(answers, questions, strict=True):
+        assert said.startswith(f"{len(fit)} of {len(assayed)} patients" if assayed else "This cannot"), text
+        assert sorted(listed) == sorted(fit), (text, cohort)
+    assert not reader.trouble
+
+
+@pytest.mark.parametrize("most", [4, pytest.param(None, marks=pytest.mark.slow)])
+def test_no_link_is_dead_and_no_count_differs_from_its_link(reader, most):
+    faults, views, counts = follow_links(reader, most)
+    assert not faults and not reader.trouble
+    assert min(views, counts) > (100 if most else 1000)
