@@ -17,7 +17,7 @@ GBM = {
     "expression": ALTERATIONS / "gbm_rnaseq_3540.tsv.gz",
 }
 POOLED = ("BRCA", "GBM", "HNSC", "KIRC", "LAML", "LUAD", "PRAD", "THCA")
-CONTROLS, POOLED_CONTROLS, PLANTED = 40, 10, 40
+CONTROLS, WITHOUT_TYPES, PLANTED = 40, 5, 40
 SAMPLE = "Tumor_Sample_Barcode"
 
 
@@ -71,24 +71,27 @@ def check_pooled(targets):
     mafs = [read(DATA / "mutations" / f"{name}.maf.gz") for name in POOLED]
     clinical = read(DATA / "clinical" / "tcga_cdr.tsv.gz")[["patient", "type"]]
 
-    def run(maf, seed=0):
-        """Modules, exclusive pairs and co-occurring pairs: without the types, and with them."""
-        counts = []
-        for options in ({"type_strata": False}, {}):
-            results = netpathid.find_modules(maf, clinical=clinical, seed=seed, **options)
-            kinds = results.pairs.query("q <= 0.05")["kind"]
-            counts.append([len(results.modules), (kinds == "exclusive").sum(), (kinds != "exclusive").sum()])
-        return np.array(counts), set(results.alterations["gene"])
+    def run(parts, **options):
+        return netpathid.find_modules(pd.concat(parts), clinical=clinical, **options)
 
-    real, genes = run(pd.concat(mafs))
-    print(
-        f"{len(POOLED)} types: modules, exclusive and co-occurring pairs: {real[0]} pooled, {real[1]} within"
-    )
-    randoms = (random_stream(0, "pooled", replicate) for replicate in range(POOLED_CONTROLS))
-    pools = (pd.concat(permuted(maf, genes, random) for maf in mafs) for random in randoms)
-    false = np.array([run(pool, seed)[0] for seed, pool in enumerate(pools)])
-    print(f"the same when permuted within types: {false[:, 0].mean(0)} pooled, {false[:, 1].mean(0)} within")
-    targets.check("share of permuted pools with a module", np.mean(false[:, 1, 0] > 0), at_most=0.1)
+    def count(results):
+        kinds = results.pairs.query("q <= 0.05")["kind"]
+        return len(results.modules), int((kinds == "exclusive").sum()), int((kinds != "exclusive").sum())
+
+    real, pooled, within = run(mafs), [], []
+    print(f"{len(POOLED)} types, {real.alterations['patient'].nunique()} patients with a driver event")
+    print(f"modules, exclusive and co-occurring pairs: {count(real)}")
+    print(real.modules[["events", "coverage", "p", "q"]].to_string(index=False))
+    print(f"without the types: {count(run(mafs, type_strata=False))}")
+    for seed in range(CONTROLS):
+        random = random_stream(0, "pooled", seed)
+        parts = [permuted(maf, set(real.alterations["gene"]), random) for maf in mafs]
+        within.append(count(run(parts, seed=seed)))
+        if seed < WITHOUT_TYPES:
+            pooled.append(count(run(parts, seed=seed, type_strata=False)))
+    print(f"permuted within types: {np.mean(within, axis=0)}; without the types: {np.mean(pooled, axis=0)}")
+    called = [modules > 0 for modules, *_ in within]
+    targets.check(f"share of {CONTROLS} permuted pools with a module", np.mean(called), at_most=0.1)
 
 
 def planted_matrix(random, patients, lesions, size, coverage):
