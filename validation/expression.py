@@ -1,7 +1,7 @@
 """Calls on leukaemia expression with its real and with shuffled labels, beside limma's cameraPR.
 
-Bare scores are then tried on six other cohorts. The allowance for correlation was chosen with the leukaemias,
-the lung arrays and the breast RNA-seq in view.
+Bare scores are then tried on six other cohorts. The allowance for correlation was chosen on other shuffles of
+all seven.
 
 The peer needs R with limma (Debian's r-bioc-limma). It gets the same scores and the same sets.
 """

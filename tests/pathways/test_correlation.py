@@ -8,7 +8,12 @@ from netpathid.model.gene_sets import GeneSets
 from netpathid.model.network import Network
 from netpathid.model.options.pathways import PathwayOptions
 from netpathid.pathways.convolution import Tails
-from netpathid.pathways.correlation import assume_correlation, permute_samples
+from netpathid.pathways.correlation import (
+    allow_shared_shift,
+    assume_correlation,
+    neighbour_correlation,
+    permute_samples,
+)
 from netpathid.pathways.scores import expression_evidence, group_scores, score_evidence
 from netpathid.pathways.scoring import Scorer
 
@@ -41,6 +46,21 @@ def test_a_set_of_101_equal_genes_doubles_the_variance():
     assert widened.p == pytest.approx(stats.norm.sf(4 / 2**0.5))
 
 
+def test_the_margin_by_hand_and_a_p_rounded_past_one():
+    # The shift of 101 genes has a variance of 100 × 0.04, so the margin is 1.75 × 2.
+    p = np.array([stats.norm.sf(6), 1 + 1e-15])
+    found = allow_shared_shift(Tails(np.array([6.0, -9]), p, p), sparse.csr_array(np.ones((2, 101))), 0.04)
+    assert found.p == pytest.approx([stats.norm.sf(2.5), 1])
+
+
+@pytest.mark.parametrize(("levels", "expected"), [([2, 2, 0, 0], 1 / 3), ([2, 0, 2, 0], -1), ([1] * 4, 0)])
+def test_neighbours_correlation_on_a_path_by_hand(levels, expected):
+    # The path's fifth gene was not measured, and the last measured gene is off the network.
+    path = sparse.csr_array(np.eye(5, k=1) + np.eye(5, k=-1))
+    found = neighbour_correlation(path, np.array([0, 1, 2, 3, -1]), np.array([*levels, 9]))
+    assert found == pytest.approx(expected)
+
+
 def test_bare_scores_of_correlated_sets_make_few_calls_and_a_shift_is_found(scorer):
     random = np.random.default_rng(3)
 
@@ -52,7 +72,7 @@ def test_bare_scores_of_correlated_sets_make_few_calls_and_a_shift_is_found(scor
         return scorer.test(loci)["disrupted"].to_numpy()
 
     assert np.mean([calls(0).any() for _ in range(80)]) <= 0.15
-    assert np.mean([calls(1.5)[0] for _ in range(20)]) >= 0.9
+    assert np.mean([calls(2)[0] for _ in range(20)]) >= 0.9
 
 
 def test_the_pooled_null_by_hand():
@@ -86,7 +106,7 @@ def test_co_expression_makes_no_calls_and_a_shifted_set_is_found(scorer, each, s
         return [scorer.test(own)["disrupted"].to_numpy() for own in (loci, bare)]
 
     with_samples, without = np.mean(np.any([calls(0) for _ in range(30)], axis=2), axis=0)
-    assert with_samples <= 0.15 and without > 0.3
+    assert with_samples <= 0.15 and without <= 0.15
     assert np.mean([calls(shift)[0][0] for _ in range(10)]) >= 0.9
 
 

@@ -13,7 +13,13 @@ NULLS = {
 }
 
 
-def test_without_a_network_flags_give_the_binomial_tail():
+@pytest.fixture
+def independent(monkeypatch):
+    """For independent scores, allowing for correlation would only make p larger."""
+    monkeypatch.setattr("netpathid.pathways.correlation._SHARED_SHIFT", 0)
+
+
+def test_without_a_network_flags_give_the_binomial_tail(independent):
     flags = np.random.default_rng(0).random(1500) < 0.1
     table = toy.scorer(alpha=0).test(toy.scored(flags * 1.0))
     hits = [toy.GENES[flags].isin(genes).sum() for genes in toy.collection().members.values()]
@@ -24,9 +30,7 @@ def test_without_a_network_flags_give_the_binomial_tail():
 
 
 @pytest.mark.parametrize("null", NULLS.values(), ids=NULLS)
-def test_random_scores_give_uniform_p(null, monkeypatch):
-    # These scores are independent, so allowing for correlation would only make p larger.
-    monkeypatch.setattr("netpathid.pathways.scoring.HIGH_CORRELATION", 0)
+def test_random_scores_give_uniform_p(null, independent):
     random = np.random.default_rng(0)
     p = np.array([toy.scorer().test(toy.scored(null(random)))["p"] for _ in range(50)])
     assert 0.025 < (p < 0.05).mean() < 0.06
@@ -48,8 +52,7 @@ def test_constant_scores_give_p_one(test):
     assert (toy.scorer(pathway_test=test).test(toy.scored(np.full(1500, 0.3)))["p"] == 1).all()
 
 
-def test_a_covariate_explains_away_a_set(monkeypatch):
-    monkeypatch.setattr("netpathid.pathways.scoring.HIGH_CORRELATION", 0.01)
+def test_a_covariate_explains_away_a_set(independent):
     random = np.random.default_rng(0)
     length = random.random(1500) ** 0.2
     length[~toy.GENES.isin(toy.collection().members["S05"])] **= 5

@@ -7,29 +7,61 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import ndtr, ndtri
 
-from netpathid.model.arrays import Floats
+from netpathid.model.arrays import Floats, Integers
 from netpathid.pathways.convolution import Tails
 
 USUAL_CORRELATION = 0.01
 """The mean correlation within a set that limma assumes. It will do beside a permutation of the samples."""
-HIGH_CORRELATION = 0.05
-"""Without samples, the false calls are the few sets with most: 1 in 100 exceeds this in leukaemia arrays."""
+LEAST_CORRELATION = 0.05
+"""Without samples, however little a network shows: 1 set in 100 exceeds this in leukaemia arrays."""
+# In standard deviations: the least, in quarters, at which shuffled labels gave calls in at most a tenth of
+# runs in each of seven cohorts.
+_SHARED_SHIFT = 1.75
 
 
 def assume_correlation(tails: Tails, reach: sparse.csr_array, correlation: float) -> Tails:
     """Widen the null by the factor 1 + (m - 1)ρ in variance, after Wu and Smyth (2012).
-
-    Genes count unequally, so m is their effective number, (Σw)² / Σw².
 
     Parameters
     ----------
     reach
         Sets by the measured genes: w.
     """
+    return _weaken(tails, 0.0, np.sqrt(1 + _other_genes(reach) * correlation))
+
+
+def allow_shared_shift(tails: Tails, reach: sparse.csr_array, correlation: float) -> Tails:
+    """Test what is left of each set's z beyond a shift that its genes may share by chance.
+
+    That shift has the variance (m - 1)ρ. A few sets have many times the mean ρ, and a null wide enough for
+    them would find little. Their shift is bounded, though, so a margin keeps more power.
+    """
+    return _weaken(tails, _SHARED_SHIFT * np.sqrt(_other_genes(reach) * correlation), 1.0)
+
+
+def neighbour_correlation(operator: sparse.csr_array, columns: Integers, levels: Integers) -> float:
+    """Moran's I of the genes' levels over the edges, which shows how much co-expression is in these scores.
+
+    Parameters
+    ----------
+    columns
+        Each measured gene's place in the network, or -1.
+    """
+    edges, levels = operator[columns[columns >= 0]][:, columns[columns >= 0]], levels[columns >= 0]
+    centred, scale = levels - levels.mean(), levels.var() * edges.sum()
+    return float(centred @ edges @ centred / scale) if scale else 0.0
+
+
+def _other_genes(reach: sparse.csr_array) -> Floats:
+    """m - 1. Genes count unequally, so m is their effective number, (Σw)² / Σw²."""
     genes = reach.sum(axis=1) ** 2 / np.maximum(reach.power(2).sum(axis=1), np.finfo(float).tiny)
-    width = np.sqrt(1 + np.maximum(genes - 1, 0) * correlation)
-    p, p_without = (np.maximum(own, ndtr(ndtri(own) / width)) for own in (tails.p, tails.p_without))
-    return Tails(tails.z / width, p, p_without)
+    return np.maximum(genes - 1, 0)
+
+
+def _weaken(tails: Tails, margin: Floats | float, width: Floats | float) -> Tails:
+    # Rounding can take a convolved p past 1, which has no normal score.
+    p = np.minimum(tails[1:], 1)
+    return Tails(tails.z / width, *np.maximum(p, ndtr((ndtri(p) + margin) / width)))
 
 
 def permute_samples(tails: Tails, reach: sparse.csr_array, scores: NDArray[np.float32]) -> Tails:

@@ -34,7 +34,7 @@ def exchange_test(
     left_out
         For each set, the locus to leave out of `p_without`.
     """
-    levels, columns = _grade(genes["evidence"].to_numpy()), places(genes["gene"], degrees.index)
+    levels, columns = grade(genes["evidence"].to_numpy()), places(genes["gene"], degrees.index)
     row_of = np.full(len(degrees) + 1, -1)
     row_of[columns] = np.arange(len(columns))
     starts, rows, weights = _weigh(reach, row_of)
@@ -67,7 +67,7 @@ def _weigh(reach: sparse.csr_array, row_of: Integers) -> tuple[Integers, Integer
     return weights.indptr, row_of[weights.indices], weights.data.astype(np.int64)
 
 
-def _grade(evidence: Floats) -> Integers:
+def grade(evidence: Floats) -> Integers:
     """Levels that follow ordinary values in proportion and outliers by their logarithm, in any unit."""
     excess = np.maximum(evidence - np.quantile(evidence, 0.1), 0)
     if not excess.any():

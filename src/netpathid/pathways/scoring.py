@@ -19,12 +19,14 @@ from netpathid.numerics.false_discovery import SMALLEST_P, benjamini_hochberg
 from netpathid.numerics.randomness import random_stream
 from netpathid.pathways.convolution import Tails
 from netpathid.pathways.correlation import (
-    HIGH_CORRELATION,
+    LEAST_CORRELATION,
     USUAL_CORRELATION,
+    allow_shared_shift,
     assume_correlation,
+    neighbour_correlation,
     permute_samples,
 )
-from netpathid.pathways.exchange import exchange_test
+from netpathid.pathways.exchange import exchange_test, grade
 from netpathid.pathways.propagation import normalise, propagate
 from netpathid.pathways.reach import propagate_sets, select_genes
 from netpathid.pathways.relocation import Relocation
@@ -135,9 +137,11 @@ class Scorer:
         tails, genes = exchange_test(reach, degrees, loci.weights, left_out), loci.weights["gene"]
         if loci.weights["data"].iloc[0] != SCORES:
             return tails
-        measured = select_genes(reach, self.network.genes.get_indexer(genes))
+        columns = self.network.genes.get_indexer(genes)
+        measured = select_genes(reach, columns)
         if loci.relabelled is None:
-            return assume_correlation(tails, measured, HIGH_CORRELATION)
+            seen = neighbour_correlation(self._operator, columns, grade(loci.weights["evidence"].to_numpy()))
+            return allow_shared_shift(tails, measured, max(seen, LEAST_CORRELATION))
         tails = assume_correlation(tails, measured, USUAL_CORRELATION)
         if loci.relabelled.empty:
             return tails
