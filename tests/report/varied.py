@@ -211,7 +211,7 @@ def _leaves():
         (" any", {"scope": "any"}),
         (" any mutated", {"scope": "any", "kind": "mutation"}),
     ]
-    limits += [(" missense", {"kind": "mutation", "effect": "Missense"})]
+    limits += [(f" {own.lower()}", {"kind": "mutation", "effect": own}) for own in ("Missense", "Nonsense")]
     names = {
         gene: gene
         for gene in ["KRAS", "TP53", "PTEN", "NF1", "EGFR", "CDKN2A", "ALK", "MYC", "TTN", "VHL", CANDIDATE]
@@ -258,6 +258,10 @@ def _leaves():
         (text, ("trait", ["arm_calls", "call", "loss"], {"arm": "1p"})) for text in ("1p loss", "1P lost")
     ]
     traits += [("hypermutated", ("trait", ["assays", "hypermutated", "true"], {"data": "mutations"}))]
+    lacking = {"not mutated": {"kind": "mutation"}, "without deletion": {"kind": "loss"}, "wild-type": {}}
+    variants += [
+        (f"patients with TP53 {words}", ("not", ("genes", [["TP53"]], own))) for words, own in lacking.items()
+    ]
     return [genes, genes, findings, variants, traits]
 
 

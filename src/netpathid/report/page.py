@@ -22,6 +22,7 @@ from netpathid.report.figures.svg import write_svg
 from netpathid.report.methods.text import settings, write_methods
 from netpathid.report.payload import cohort_tables, compress, pack, study_tables
 from netpathid.report.pictures import CAPTIONS, FOR_PRINT, Picture
+from netpathid.report.questions.grammar import VARIANT
 from netpathid.report.questions.patients import Patients
 from netpathid.report.questions.words import EFFECTS
 from netpathid.report.summary import describe_cohort, describe_study
@@ -112,6 +113,7 @@ def _looks() -> dict[str, Any]:
             for name, (colour, shape) in lollipop.LOOKS.items()
         ],
         "codon": lollipop.CODON,
+        "variant": VARIANT,
         "groups": style.GROUPS,
         "mostColumns": grid.MOST_COLUMNS,
         "captions": CAPTIONS,

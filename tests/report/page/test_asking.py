@@ -2,11 +2,15 @@
 
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from netpathid import Results
+from netpathid.report.lookup import by_cohort
 from netpathid.report.page import address
 from netpathid.report.wording import percent
+from netpathid.report.writer import write_report
 from tests.report.page.reader import DESKTOP, PHONE, Reader
 from tests.report.varied import CANDIDATE, PANEL, STRANGERS, UNSEQUENCED, Tables
 
@@ -57,7 +61,8 @@ def test_an_unknown_word_never_reads_as_no_patients(reader):
     for question, word in (("TP35 and KRAS", "TP35"), ("KRAS G99Z", "G99Z"), ("KRAS smokers", "smokers")):
         said = reader.ask(question, "BRCA")
         assert f"“{word}”" in said and not re.search(r"\d of \d", said)
-    assert "Did you mean TP53 and KRAS" in reader.ask("TP35 and KRAS")
+    for typed, meant in (("TP35", "TP53"), ("KRAS, TP53", "KRAS or TP53"), ("EGFR-mutant", "EGFR mutant")):
+        assert meant in reader.ask(typed).partition("Did you mean")[2]
     said = reader.go("#gene/NOSUCHGENE?cohort=BRCA").inner_text()
     assert "no such gene" in said and "altered" not in said
 
@@ -152,7 +157,7 @@ def test_each_control_has_its_limit_and_its_verdict(reader, varied):
     assert reader.column("controls", "Limit")[calls.index("Drivers")] == "10%"
 
 
-def test_paper_says_what_is_filtered_and_unfolded(reader):
+def test_paper_says_what_is_filtered_and_copied_methods_keep_their_numbers(reader):
     reader.go("#genes?drivers.find=amplified")
     shown = len(reader.column("drivers", "Gene"))
     assert f"Filtered by “amplified”: {shown} of" in reader.printed()
@@ -178,3 +183,25 @@ def test_beside_tcga_counts_only_those_who_were_sequenced(reader, breast):
     fit, assayed = breast.process("IDH and DNA methylation")
     row = reader.table("tcga_shares").locator("tr", has_text="IDH and DNA methylation")
     assert f"{len(fit)}/{len(assayed)}" in row.inner_text() and len(assayed) < len(breast.everyone)
+
+
+@pytest.fixture(scope="module")
+def unchecked(varied, tmp_path_factory):
+    """The panel's report alone, with more findings than a screen shows, and no controls."""
+    own = dict(by_cohort(varied))[PANEL]
+    more = own.findings.iloc[[0] * 9].assign(name=[f"Process {number}" for number in range(9)])
+    tables = {name: own[name] for name in ("samples", "pathways", "pathway_members", "finding_genes")}
+    tables |= {"findings": pd.concat([own.findings, more]), "pathway_cohorts": own.pathway_cohorts}
+    write_report(Results(tables, varied.manifest), folder := tmp_path_factory.mktemp("unchecked"))
+    return folder / "report.html"
+
+
+def test_folded_findings_are_printed_and_the_command_for_controls_is_given(opened, unchecked):
+    reader = Reader(opened.page.context.browser)
+    reader.open(unchecked)
+    for size in (DESKTOP, PHONE):
+        reader.page.set_viewport_size(size)
+        said = reader.go("#").inner_text()
+        assert "Process 8" not in said and "Process 8" in reader.printed()
+        assert "No. To run the negative controls on this report's folder: netpathid validate" in said
+    assert not reader.trouble

@@ -3,7 +3,7 @@
 const HELP = [
   [
     "Genes",
-    "TP53 counts its driver events. Add a kind (TP53 deleted), a class (truncating, missense, in-frame), a variant (KRAS G12C), a codon (KRAS G12) or wild-type. A fusion is EML4::ALK.",
+    "TP53 counts its driver events. Add a kind (TP53 deleted), a class (truncating, missense, in-frame, nonsense, frameshift, splice), a variant (KRAS G12C), a codon (KRAS G12) or wild-type. A fusion is EML4::ALK.",
   ],
   ["Unknown significance", "TP53 VUS finds those changes alone, and TP53 any finds every change."],
   [

@@ -76,6 +76,7 @@ class Parser {
 
   single() {
     if (this.take("not")) return ["not", this.single()];
+    if (this.take("filler")) return this.single();
     if (this.take("(")) {
       const inside = this.either();
       if (!this.take(")")) throw this.confusion("a closing bracket");
@@ -100,12 +101,14 @@ class Parser {
   qualified(term) {
     let wild = false;
     while (this.tokens.length) {
-      const { role, name } = this.peek();
-      let changes = { [role]: name };
-      if (["", "gene"].includes(role) && term.role === "gene" && !term.pattern) changes = this.variant(name);
-      else if (role === "effect" && !term.pattern)
-        changes = { kind: "mutation", effect: name, pattern: effectNamed(name).pattern };
-      else if (!["kind", "scope", "wild", "filler"].includes(role)) break;
+      const { role, name, value } = this.peek();
+      let changes = { kind: { kind: name }, scope: { scope: name }, wild: { kind: value || term.kind }, filler: {} }[
+        role
+      ];
+      const named = role === "gene" || (!role && this.tokens[0].toLowerCase().match(study.looks.variant));
+      if (named && term.role === "gene" && !term.pattern) changes = this.variant(name);
+      else if (role === "effect" && !term.pattern) changes = { kind: "mutation", effect: name, pattern: value };
+      if (!changes) break;
       // "EGFR exon 19 deletion" must not be read as a deletion of the gene that is also a mutation.
       if (term.kind && (changes.kind ?? term.kind) !== term.kind) break;
       if (changes.variant) this.tokens.splice(0, changes.variant.split(" ").length);
@@ -129,8 +132,15 @@ class Parser {
     if (!word) return new Confusion(`The question ends where ${expected} should come.`);
     const [before, { role, size }] = [this.all.slice(0, -this.tokens.length), this.peek()];
     const between = ["gene", "finding", "trait"].includes(role) ? ["and", "or"].map((join) => [join, word]) : [];
-    const instead = size ? between : similarTo(word).map((own) => [own]);
-    const repairs = [...instead, []].map((own) => [...before, ...own, ...rest].join(" "));
+    // As in "EGFR-mutant", "KRAS, STK11" or "KRAS with STK11".
+    const apart = [" and ", " or "].map((join) =>
+      word
+        .replace(/[-:]/g, " ")
+        .replace(/[,;/+&]|^with$/gi, join)
+        .trim(),
+    );
+    const instead = size ? between : [...apart, ...similarTo(word)].map((own) => [own]);
+    const repairs = unique([...instead, []].map((own) => [...before, ...own, ...rest].join(" ")));
     const problem = size ? `stands where ${expected} should come` : "was not understood";
     return Object.assign(new Confusion(`“${word}” ${problem}.`, repairs), { word });
   }

@@ -29,7 +29,7 @@ function chanceCard() {
       return make("p", `${name} were not checked. `, why ? why.text : ["For that, run ", command()]);
     });
   const note =
-    "On a control every call is false. It holds unless the share of its trials with a call is clearly above the limit.";
+    "On a control every call is false. It holds unless the share of its trials with a call is clearly above the limit: the false-discovery rate, which for pathways applies to each collection.";
   return card(title, "", make("p", make("b", verdict)), unchecked, listing("controls", {}, columns), remark(note));
 }
 

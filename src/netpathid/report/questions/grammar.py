@@ -16,12 +16,13 @@ from difflib import get_close_matches
 import pandas as pd
 
 from netpathid.model.errors import InputError
-from netpathid.report.questions.words import EFFECTS, tokens_of
+from netpathid.report.questions.words import tokens_of
 from netpathid.report.wording import listing
 
 # Deeper brackets than anyone types would exhaust the stack.
 MOST_TOKENS = 200
-_QUALIFIERS = ("kind", "effect", "scope", "wild", "filler")
+# Any other unknown word is a slip, and not a variant that nobody has.
+VARIANT = r"\d|^exon$|^promoter$"
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,8 @@ class Parser:
     def _single(self) -> Tree:
         if self._take("not"):
             return ("not", self._single())
+        if self._take("filler"):
+            return self._single()
         if self._take("("):
             inside = self._either()
             if not self._take(")"):
@@ -131,12 +134,19 @@ class Parser:
     def _qualified(self, term: Term) -> Tree:
         wild = False
         while self.tokens:
-            role, name, _ = self._peek()[1]
-            if role in ("", "gene") and term.role == "gene" and not term.pattern:
+            role, name, value = self._peek()[1]
+            changes = {
+                "kind": {"kind": name},
+                "scope": {"scope": name},
+                "wild": {"kind": value or term.kind},
+                "filler": {},
+            }.get(role)
+            named = role == "gene" or (not role and re.search(VARIANT, self.tokens[0].lower()))
+            if named and term.role == "gene" and not term.pattern:
                 changes = self._variant(name)
-            elif role in _QUALIFIERS and not (role == "effect" and term.pattern):
-                changes = {"kind": "mutation", "pattern": EFFECTS[name]} if role == "effect" else {role: name}
-            else:
+            elif role == "effect" and not term.pattern:
+                changes = {"kind": "mutation", "pattern": value}
+            if changes is None:
                 break
             # `EGFR exon 19 deletion` must not be read as a deletion of the gene that is also a mutation.
             if term.kind and changes.get("kind", term.kind) != term.kind:
@@ -146,7 +156,7 @@ class Parser:
             else:
                 self._take(role)
             wild |= role == "wild"
-            term = term if role in ("wild", "filler") else replace(term, **changes)
+            term = replace(term, **changes)
         return ("not", term) if wild else term
 
     def _variant(self, gene: str) -> dict[str, str]:

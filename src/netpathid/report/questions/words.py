@@ -17,7 +17,7 @@ from netpathid.reference.builtin import load_genome, load_names
 from netpathid.report.lookup import cancer_names, rows
 
 Word = tuple[str, str, str, str]
-"""A phrase, its role, and the name of what it means. A trait also has a value."""
+"""A phrase, its role, the name of what it means, and a trait's value, effect's pattern or absent kind."""
 
 EFFECTS = {
     "truncating": "Nonsense|Frame_Shift|Splice|Nonstop|Translation_Start",
@@ -26,16 +26,19 @@ EFFECTS = {
 }
 """The classes of variant, as patterns of an event's `detail`."""
 
+_TRUNCATING = {"nonsense": "Nonsense", "frameshift": "Frame_Shift", "splice": "Splice"}
+_NOT = "not,no,without"
 _GRAMMAR = {
-    ("and", "and"): "and,but,&",
+    ("and", "and"): "and,but,&,+",
     ("or", "or"): "or",
-    ("not", "not"): "not,without",
+    ("not", "not"): _NOT,
     ("among", "among"): "among,in",
     ("(", "("): "(",
     (")", ")"): ")",
     ("scope", "VUS"): "VUS,unknown significance,of unknown significance",
     ("scope", "any"): "any,any change",
-    ("wild", "wild-type"): "wild-type,wild type,wildtype,WT,unaltered",
+    ("wild", "wild-type"): "wild-type,wild type,wildtype,WT,unaltered,not altered",
+    ("filler", "filler"): "patients with,tumours with,tumors with",
 }
 # What people write besides a kind's name and verb.
 _SPELLINGS = {
@@ -83,9 +86,11 @@ def _grammar(results: Results) -> Iterator[Word]:
     if "altered" not in set(rows(results, "assays")["kinds"].unique()):
         yield "altered", "filler", "altered", ""
     for name, kind in KINDS.items():
-        phrases = f"{kind.verb},{name},{_SPELLINGS.get(name, name)}"
-        yield from ((phrase, "kind", name, "") for phrase in phrases.split(","))
-    yield from ((name, "effect", name, "") for name in EFFECTS)
+        for phrase in f"{kind.verb},{name},{_SPELLINGS.get(name, name)}".split(","):
+            yield phrase, "kind", name, ""
+            # `KRAS not mutated` does not ask for those who have it altered in another way.
+            yield from ((f"{word} {phrase}", "wild", "wild-type", name) for word in _NOT.split(","))
+    yield from ((name, "effect", name, pattern) for name, pattern in (EFFECTS | _TRUNCATING).items())
 
 
 def _traits(results: Results) -> Iterator[Word]:
