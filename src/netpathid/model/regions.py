@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from netpathid.model.arrays import Booleans, Floats, Integers
 from netpathid.model.genome import Genome
+from netpathid.model.labels import places
 
 # Longer than any chromosome, yet short enough that half positions stay exact in a double.
 CHROMOSOME_SPAN = 2.0**36
@@ -15,8 +16,7 @@ CHROMOSOME_SPAN = 2.0**36
 
 def chromosome_numbers(chromosomes: pd.DataFrame, names: pd.Series) -> Integers:
     """The row of each name in a table of chromosomes, or -1."""
-    codes, found = pd.factorize(names)
-    return chromosomes.index.get_indexer(pd.Index(found.tolist(), dtype=object))[codes].astype(np.int64)
+    return places(names, chromosomes.index)
 
 
 def locate(numbers: ArrayLike, positions: ArrayLike) -> Floats:

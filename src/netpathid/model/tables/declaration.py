@@ -40,10 +40,9 @@ class Table:
         """The declared columns, in order and with their types."""
         frame = frame if frame.columns.tolist() == [*self.columns] else frame[[*self.columns]]
         # Most columns have their type already, and even a cast that changes nothing is slow.
-        for name, found, declared in zip(self.columns, frame.dtypes.tolist(), self._types, strict=True):
-            if found != declared:
-                frame = frame.assign(**{name: frame[name].astype(self.columns[name][0])})
-        return frame.reset_index(drop=True)
+        pairs = zip(self.columns.items(), frame.dtypes.tolist(), self._types, strict=True)
+        cast = {name: frame[name].astype(kind) for (name, (kind, _)), found, own in pairs if found != own}
+        return (frame.assign(**cast) if cast else frame).reset_index(drop=True)
 
     def complete(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The frame, with blanks in the declared columns that it lacks."""
@@ -63,7 +62,7 @@ class Table:
 
     @cached_property
     def _empty(self) -> pd.DataFrame:
-        return self.conform(pd.DataFrame(columns=list(self.columns)))
+        return pd.DataFrame({name: pd.Series(dtype=kind) for name, (kind, _) in self.columns.items()})
 
     def concatenate(self, frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
         """The frames' rows in turn; an empty table if there are none."""
