@@ -21,7 +21,7 @@ from netpathid.report.figures import grid, lollipop, oncoplot, style
 from netpathid.report.figures.svg import write_svg
 from netpathid.report.methods.text import settings, write_methods
 from netpathid.report.payload import cohort_tables, compress, pack, study_tables
-from netpathid.report.pictures import CAPTIONS, FOR_PRINT, Picture
+from netpathid.report.pictures import CAPTIONS, Picture
 from netpathid.report.questions.grammar import VARIANT
 from netpathid.report.questions.patients import Patients
 from netpathid.report.questions.words import EFFECTS
@@ -40,7 +40,7 @@ class Part(NamedTuple):
 
 
 def describe_part(results: Results, pictures: Iterable[Picture], own: Patients | None = None) -> Part:
-    shown = [picture for picture in pictures if picture.kind not in FOR_PRINT]
+    shown = [picture for picture in pictures if picture.shown]
     about = {
         "cohort": own.cohort if own else "",
         "summaries": list(

@@ -31,8 +31,6 @@ from netpathid.report.questions.words import EFFECTS
 
 # The page has every gene's, finding's and module's picture; figures/ has the first few, and each candidate's.
 MOST_SAVED, MOST_COLLECTIONS = 3, 6
-FOR_PRINT = ("whole_map", "findings", "oncoplot", "oncoprint", "lollipop", "outcome_curves")
-"""The page does without the first two, and draws the others from its data."""
 
 CAPTIONS = {
     "oncoplot": "Each column is a patient.",
@@ -70,13 +68,17 @@ CAPTIONS = {
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A figure of a cohort, or with none of the whole study. Only `saved` ones are also files."""
+    """A figure of a cohort, or with none of the whole study. Only `saved` ones are files.
+
+    Those that are not `shown` the page does without, or draws from its data.
+    """
 
     kind: str
     cohort: str
     subject: str
     scene: Scene
     saved: bool = True
+    shown: bool = True
 
     @property
     def name(self) -> str:
@@ -111,7 +113,7 @@ def of_study(results: Results) -> Iterator[Picture]:
     for name in sorted(sizes.index, key=lambda name: (-called[name], name))[:MOST_COLLECTIONS]:
         yield Picture("map", "", name, maps.pathway_map(results, name))
         if sizes[name] > 50:
-            yield Picture("whole_map", "", name, maps.pathway_map(results, name, None))
+            yield Picture("whole_map", "", name, maps.pathway_map(results, name, None), shown=False)
         if len(rows(results, "co_disruption", collection=name)):
             yield Picture("co_disruption", "", name, maps.co_disruption(results, name))
     if len(rows(results, "control_quantiles")):
@@ -136,23 +138,26 @@ def of_cohort(patients: Patients) -> Iterator[Picture]:
         ("hazard_ratios", "hazard_ratios", forest.hazard_ratios),
     ):
         if len(rows(results, table)):
-            yield Picture(kind, cohort, "", lay_out(results, cohort))
+            yield Picture(kind, cohort, "", lay_out(results, cohort), shown=kind != "findings")
     if terms := oncoplot.overview_rows(results, cohort):
         scene = oncoplot.oncoplot(
             patients, terms, np.ones(len(patients.names), bool), "who is altered", None, PAGE
         )
-        yield Picture("oncoplot", cohort, "", scene)
+        yield Picture("oncoplot", cohort, "", scene, shown=False)
     for column in rows(results, "contrasts")["column"].unique():
         yield Picture("contrasts", cohort, column, forest.contrasts(results, column, cohort))
     for number, module in enumerate(rows(results, "modules")["module"]):
-        if saved := not number:
-            yield Picture("oncoprint", cohort, module, oncoplot.oncoprint(results, module, cohort))
+        # Without the patients' assays, which the first release did not save, the page cannot draw it.
+        saved, shown = not number, patients.names.empty
+        if saved or shown:
+            scene = oncoplot.oncoprint(results, module, cohort)
+            yield Picture("oncoprint", cohort, module, scene, saved, shown)
         yield Picture("module", cohort, module, network.module_network(results, module, cohort), saved)
     drawn = rows(results, "association_curves")[["kind", "name"]].drop_duplicates()
     tests = rows(results, "survival_associations").merge(drawn).drop_duplicates("name")
     for test in records(tests[tests["q"] <= forest.CALLED].nsmallest(MOST_SAVED, "p")):
         scene = survival.outcome_curves(results, test.name, cohort)
-        yield Picture("outcome_curves", cohort, f"{test.kind} {test.name}", scene)
+        yield Picture("outcome_curves", cohort, f"{test.kind} {test.name}", scene, shown=False)
     yield from _of_findings(results, cohort)
 
 
@@ -165,7 +170,7 @@ def _of_findings(results: Results, cohort: str) -> Iterator[Picture]:
     )
     new = split(",".join(found["genes"][are_candidates(results, found)]))
     for gene in placed[:MOST_SAVED].union(placed.intersection(new)):
-        yield Picture("lollipop", cohort, gene, lollipop.lollipop(results, gene, cohort))
+        yield Picture("lollipop", cohort, gene, lollipop.lollipop(results, gene, cohort), shown=False)
     for row in records(found):
         if len(genes := split(row.genes)) > 1 and len(edges_among(results, genes)):
             scene = network.finding_network(results, row.name, cohort)

@@ -258,4 +258,6 @@ def test_results_of_single_analyses_and_of_an_older_release_open(opened, study, 
         *reader.page.locator("#views a").evaluate_all("all => all.map((a) => a.hash)"),
     ]:
         reader.check_view(hash)
+    if part == "format 1":
+        assert reader.go("#module/M1?cohort=A").locator(".frame svg").count() == 2
     assert not reader.trouble

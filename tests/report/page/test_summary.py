@@ -82,6 +82,13 @@ def test_a_single_analysis_is_told_in_full(study, awkward):
 
     peaks = only("peaks", "chromosomes")
     assert "(MYC)" in peaks[1] and "CDKN2A" in peaks[2]
+    samples = study.samples.query("cohort == 'B'")
+    each = study.peaks.query("cohort == 'B' and flag == ''").drop_duplicates("direction")
+    for own, said in (
+        (each.query("direction == 'loss'"), "1 focal loss recurs, and no gain does."),
+        (each, "1 focal gain and 1 focal loss recur."),
+    ):
+        assert lines(Results({"peaks": own, "samples": samples}, study.manifest))[0] == said
     module = study.modules.query("cohort == @awkward.cohort").iloc[0]
     assert (
         f"cover {module['fraction']:.0%} of 75 patients"

@@ -14,7 +14,6 @@ const VIEWS = {
   module: moduleView,
   patient: patientView,
   search: searchView,
-  patients: askView,
   ...Object.fromEntries(TABS.map(({ view, show }) => [view, show])),
 };
 
@@ -22,7 +21,7 @@ const VIEWS = {
 async function gather(turn) {
   const { view, name, cohort } = turn;
   if (cohort) await load([cohort]);
-  if (["ask", "patients"].includes(view)) turn.asked = await understand(name, cohort);
+  if (view === "ask") turn.asked = await understand(name, cohort);
   if (view === "gene" && wordOf(name)) await prepare([geneTerm(wordOf(name).name)], geneScope(cohort));
   if (view === "compare" && many) await load(comparedPair(turn));
   if (view === "search") await prepareSearch(name, cohort);
@@ -60,15 +59,7 @@ function chooseCohort(cohort) {
 
 function showNavigation() {
   const cohort = many && cohorts.includes(here.cohort) && here.cohort;
-  const parent = {
-    cohort: "",
-    finding: "",
-    gene: "genes",
-    patient: "ask",
-    patients: "ask",
-    pathway: "pathways",
-    module: "modules",
-  };
+  const parent = { cohort: "", finding: "", gene: "genes", patient: "ask", pathway: "pathways", module: "modules" };
   const tab = (view, title, href) =>
     make("a", { href, "aria-current": (parent[here.view] ?? here.view) === view && "page" }, title);
   const choices = [["", `All ${cohorts.length} cohorts`], ...cohorts.map(cohortChoice)];

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from netpathid.model.gene_sets import CORE
 from netpathid.model.results import Results
 from netpathid.report.lookup import are_candidates, options, rows, split
 from netpathid.report.methods import Methods
@@ -45,7 +46,7 @@ def peaks(results: Results, methods: Methods) -> Iterator[str]:
     yield f"There were {count(gains, 'peak')} of gain and {len(peaks) - gains:,} of loss."
     if flagged:
         kept = "kept" if options(results, "pathways").keep_flagged else "left out of later steps"
-        yield f"Of these, {flagged:,} were flagged as germline, fragile sites or arm ends, and {kept}."
+        yield f"Peaks that were flagged as germline, fragile sites or arm ends ({flagged:,}) were {kept}."
     if len(arms := rows(results, "arms")):
         yield (
             "Each arm's gains and losses were tested against the rate that its number of genes predicts, and"
@@ -91,15 +92,15 @@ def findings(results: Results, methods: Methods) -> Iterator[str]:
     if "findings" not in results or rows(results, "pathways").empty:
         return
     new = int(are_candidates(results, found).sum())
-    if "alterations" in results:
+    if "alterations" in results and (results.pathways["collection"] == CORE).any():
         yield (
             "A core process was a finding if it held a significant gene or its driver events exceeded chance"
             " as a whole, unless it was rare or repeated a larger one; so was a frequent driver outside them."
         )
     yield (
         "Unexplained loci were searched for gene sets, connected groups on the network and single genes,"
-        " within one false-discovery rate. A candidate needed three patients and 2%, and to stand without"
-        f" hypermutated tumours. There were {count(len(found) - new, 'finding')} and"
+        " within one false-discovery rate. Each needed three patients and 2%, and a mutated gene had to"
+        f" stand without hypermutated tumours. There were {count(len(found) - new, 'finding')} and"
         f" {count(new, 'candidate')}."
     )
 
@@ -155,5 +156,6 @@ def survival(results: Results, methods: Methods) -> Iterator[str]:
         adjusted = listing(dict.fromkeys(name for cell in tests["adjusted_for"] for name in split(cell)))
         yield (
             f"Outcome{what} was related to {by_kind(tests)} by Cox regression, one at a time"
-            f"{f', adjusted for {adjusted}' * bool(adjusted)}."
+            f"{f', adjusted for {adjusted}' * bool(adjusted)}. P-values were adjusted by the"
+            " Benjamini-Hochberg method within each cohort."
         )
