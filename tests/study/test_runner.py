@@ -68,7 +68,7 @@ def test_a_stage_that_fails_stops_the_study_only_if_it_fails_for_all():
 
 def test_a_job_is_sent_no_other_cohorts_patients(monkeypatch):
     files = {}
-    for name in ("first", "second"):
+    for name in ("first", "second", "third"):
         patients = named(f"{name}_patient", 20)
         files[name] = [maf(patients), outcomes(patients, arm=["x", "y"] * 10, age=range(20))]
 
@@ -80,7 +80,7 @@ def test_a_job_is_sent_no_other_cohorts_patients(monkeypatch):
     monkeypatch.setattr(Workers, "map", look)
     netpathid.run_study(files, compare="arm", covariates="age", **TOY)
     holders = {name: [to for to in sent if f"{name}_patient".encode() in sent[to]] for name in files}
-    assert holders == {"first": ["first"], "second": ["second"]}
+    assert holders == {name: [name] for name in files}
 
 
 def test_steps_declare_only_inputs_and_options_that_exist():
