@@ -43,9 +43,9 @@ def _numbers(pattern, text):
 
 def _differs(address, label, tip, view):
     """Whether a link gives a count that its view does not; None if it gives none."""
-    given = _numbers(r"([\d,]+) of ([\d,]+)", view["answer"]) or _numbers(
-        r"^([\d,]+) patient", view["answer"]
-    )
+    given = _numbers(r"([\d,]+) of ([\d,]+)", view["answer"])
+    if everyone := _numbers(r"^([\d,]+) patient", view["answer"]):
+        given = everyone * 2
     if none := _numbers(r"No change was seen in the ([\d,]+)", view["answer"]):
         given = [0, *none]
     if z := re.search(r"z = -?[\d.]+", tip):
