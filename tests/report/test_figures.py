@@ -346,7 +346,9 @@ def test_a_modules_oncoprint_has_a_cell_for_each_alteration(results, odd):
     scene = oncoprint(results, cohort=odd.cohort)
     altered = np.array([cells(scene, name, 90) for name in (odd.gene, "SEPT2", "TP53")]) != PALE
     # The first gene has its amplifications besides its row of the matrix.
-    assert list(altered.sum(axis=1)) == [45, 30, 30] and (altered[1:].sum(axis=0) <= 1).all()
+    first = results.alterations.query("cohort == @odd.cohort and gene == @odd.gene")["patient"].nunique()
+    assert first > 30 and list(altered.sum(axis=1)) == [first, 30, 30]
+    assert (altered[1:].sum(axis=0) <= 1).all()
 
 
 def test_the_genome_names_targets_and_sets_flagged_peaks_apart(results):
