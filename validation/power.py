@@ -133,9 +133,7 @@ def main():
         return
     for label, method in (("the hypergeometric test", overlap), ("gseapy", gseapy)):
         for kind, share in measure(label, method, scorer, trials).items():
-            # No test can double a power of over a half, so there ours must halve the misses.
-            least = 2 * share if share <= 0.5 else 1 - (1 - share) / 2
-            targets.check(f"Power on {kind}, against that of {label}", power[kind], at_least=least)
+            targets.check(f"Power on {kind}, against twice that of {label}", power[kind], at_least=2 * share)
     targets.finish()
 
 
