@@ -31,6 +31,8 @@ RECURRING = 0.03
 FEWEST_IN_FRAME, IN_FRAME_GAP = 4, 3
 # An insertion or deletion can be written as starting a few bases away.
 SLACK = 6
+# An exon may go on for so many codons beyond its last variant. A wrong guess mostly falls in an intron.
+BEYOND = 20
 # The rates decide only in hypermutated tumours. There a proven gene is taken to drive one in twenty at least,
 # and a gene whose loss causes hypermutation, one in four.
 LEAST_RATE, CAUSAL_RATE = 0.05, 0.25
@@ -98,13 +100,17 @@ def in_frame_runs(rows, known):
 
 
 def accepted_spots():
-    """The listed spots that have codons, and those that have only places."""
+    """The listed spots that have codons, and those that have only places.
+
+    `T334=T315` is another transcript's number for a spot. `none` marks a class that drives nowhere in a gene.
+    """
     listed = pd.read_csv(builtin.FOLDER / "accepted_hot_spots.tsv", sep="\t", dtype=str)
     listed = listed.assign(spot=listed["codons"].fillna(listed["hg19"]).str.split(","), evidence="accepted")
     rows = listed.explode("spot", ignore_index=True)
     rows = rows.join(
         rows["spot"].str.extract(r"(?P<residue>\D?)(?P<first>\d+)-?(?P<last>\d+)?=?(?P<name>.*)")
     )
+    rows = rows.fillna({"residue": "", "name": ""})
     rows[["first", "last"]] = rows[["first", "last"]].astype(float).ffill(axis=1)
     places = rows[rows["codons"].isna()].rename(columns={"first": "start", "last": "end"})
     return rows[rows["codons"].notna()], places.assign(name=places["effect"], effect="any")
@@ -159,7 +165,7 @@ def outcomes(residue, seen, strand):
 def places(spot, rows, alike):
     """A spot's `start end outcomes` on hg19: one for each exon of a codon, or one for a whole range.
 
-    A codon without a variant is placed by its neighbours, if the list numbers the gene `alike`.
+    A codon without a variant is placed by its neighbours, in the exons that the list numbers `alike`.
     """
     strand, spans = rows["strand"].iloc[0], rows.groupby("exon")["codon"].agg(["min", "max", "size"])
     bases = (rows["offset"] - rows["phase"]).groupby(rows["exon"]).first()
@@ -167,19 +173,34 @@ def places(spot, rows, alike):
     def limits(exon, first, last):
         return sorted(strand * (bases[exon] + np.array([3 * first, 3 * last + 2])))
 
-    spans = spans[(spans["min"] <= spot.last) & (spans["max"] >= spot.first)]
-    if spot.effect != "missense":
+    apart = np.maximum(spans["min"] - spot.last, spot.first - spans["max"])
+    if not spot.residue:
         # Exons of other transcripts have few variants.
+        sizes = spans["size"][apart <= 0]
         ends = [
             end
-            for exon, size in spans["size"].items()
+            for exon in sizes.index[sizes >= sizes.max() / 4]
             for end in limits(exon, spot.first, spot.last)
-            if size >= spans["size"].max() / 4
         ]
         return [(min(ends) - SLACK, max(ends) + SLACK, "")] if ends and spot.effect != "splice" else []
     seen = rows[(rows["codon"] == spot.first) & (rows["residue"] == spot.residue)]
-    chosen = seen["exon"].unique() if len(seen) else spans.nlargest(int(alike), "size").index
+    usable = spans.index.isin(alike)
+    holding = spans[usable & (apart <= 0)].nlargest(1, "size").index
+    chosen = (
+        seen["exon"].unique()
+        if len(seen)
+        else holding
+        if len(holding)
+        else spans.index[usable & (apart <= BEYOND)]
+    )
     return [(*limits(exon, spot.first, spot.first), outcomes(spot.residue, seen, strand)) for exon in chosen]
+
+
+def numbered_alike(rows, spots):
+    """A gene's exons in which no listed codon has another residue. If any has, those in which one agrees."""
+    met = rows.merge(spots.query("residue != ''"), left_on="codon", right_on="first")
+    agrees = (met["residue_x"] == met["residue_y"]).groupby(met["exon"]).all()
+    return rows["exon"].unique() if agrees.all() else agrees.index[agrees]
 
 
 def shifts(chain, chromosomes, positions):
@@ -216,17 +237,25 @@ def hot_spots(cohorts, backgrounds, rates, known, chain):
     spots = spots.drop_duplicates(["gene", "effect", "residue", "first", "last"])
     rows = rows[rows["gene"].isin(spots["gene"])].dropna(subset=["position", "residue"])
     mapped = {gene: exons(own) for gene, own in rows.groupby("gene")}
-    usual = rows.groupby(["gene", "codon"])["residue"].agg(set).rename("usual")
-    checked = spots[spots["residue"] != ""].join(usual, on=["gene", "first"], how="inner")
-    unlike = {row.gene for row in checked.itertuples() if row.residue not in row.usual}
+    label = spots["name"].mask(spots["name"] == "", spots["residue"] + spots["first"].map("{:.0f}".format))
+    renumbered = spots.assign(label=label).duplicated(["gene", "label"]).to_numpy()
+    alike = {
+        gene: numbered_alike(own, spots[~renumbered & (spots["gene"] == gene)])
+        for gene, own in mapped.items()
+    }
     located = [
         (*spot, *place)
-        for spot in spots.itertuples(index=False)
-        for place in (spot.gene in mapped and places(spot, mapped[spot.gene], spot.gene not in unlike))
+        for spot, again in zip(spots.itertuples(index=False), renumbered, strict=True)
+        for place in (
+            spot.gene in mapped and places(spot, mapped[spot.gene], () if again else alike[spot.gene])
+        )
         or [(np.nan, np.nan, "")]
     ]
     columns = [*COLUMNS, "start", "end", "outcomes"]
     table = pd.concat([placed.assign(outcomes=""), pd.DataFrame(located, columns=columns)], ignore_index=True)
+    # Of a codon's numberings, one may have shown more of its bases.
+    codons = table[table["outcomes"] != ""].groupby(["gene", "start", "residue"])["outcomes"]
+    table.update(codons.transform(lambda own: min(own, key=lambda text: text.count("?"))))
     chromosomes = builtin.load_genome("hg19").genes.groupby("gene")["chrom"].first().reindex(table["gene"])
     table = table.assign(hg19=table["start"], bases=table["end"] - table["start"] + 1)
     table["hg38"] = table["start"] + shifts(chain, chromosomes, table["start"])
@@ -263,6 +292,7 @@ def driver_rates(cohorts, backgrounds, spots, known):
     rate = rate[(enough & (total["observed"] > 2 * total["expected"]))[rate.index]].unstack(0)
     (core,) = builtin.load_collections([CORE])
     causes = pd.DataFrame({"truncating": CAUSAL_RATE}, list(core.members["Mismatch repair and proofreading"]))
+    causes = causes[known.roles[causes.index] == "suppressor"]
     return causes.combine_first(rate).fillna(0).round(3)[CLASSES].rename_axis("gene")
 
 

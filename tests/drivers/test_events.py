@@ -53,12 +53,30 @@ def one(gene, effect, codon=np.nan, among=None, **columns):
         ("MET", "Splice_Site", "X1010_splice", "hot spot: exon 14"),
         ("MET", "Splice_Site", "X400_splice", ""),
         ("TTN", NONSENSE, "R100*", ""),
+        ("EZH2", MISSENSE, "Y641F", "hot spot: Y646"),
+        ("CEBPA", "In_Frame_Ins", "K313dup", "hot spot"),
+        ("POLE", MISSENSE, "P286R", "hot spot"),
+        ("POLE", NONSENSE, "R47*", ""),
     ],
 )
 def test_a_variant_is_judged_in_a_single_tumour(gene, effect, change, reason):
     codon = float(pd.Series([change]).str.extract(r"(\d+)")[0][0])
     said = one(gene, effect, codon, change=f"p.{change}")["evidence"]
     assert said.startswith(reason) and bool(said) == bool(reason)
+
+
+@pytest.mark.parametrize(
+    ("gene", "change", "allele"),
+    [("H3-3A", "K27M", "K27M"), ("H3-3A", "K28M", "K27M"), ("KIT", "V559D", "V559D,exon 11")],
+)
+def test_an_allele_has_one_name_in_every_numbering_and_that_of_its_stretch(gene, change, allele):
+    row = one(gene, MISSENSE, float(change[1:-1]), change=f"p.{change}")
+    assert row["variant"] == allele and row["detail"].endswith(change)
+
+
+def test_a_duplication_in_flt3_needs_no_place():
+    assert one("FLT3", "In_Frame_Ins")["variant"] == "ITD"
+    assert not one("FLT3", "In_Frame_Ins", 100.0, change="p.A100dup")["evidence"]
 
 
 def test_a_panel_that_only_the_variants_show_is_as_large_as_the_real_one():
@@ -86,6 +104,8 @@ def test_a_codon_with_no_known_place_names_the_spot_and_guesses_no_amino_acid():
         ("BRAF", MISSENSE, (140453136, 140753336), "A", "T", "V600E"),
         ("BRAF", MISSENSE, (140453136, 140753336), "AC", "TT", "V600"),
         ("EGFR", "In_Frame_Del", (55242465, 55174772), "GGAATTAAGAGAAGC", "-", "exon 19"),
+        ("ABL1", MISSENSE, (133748283, 130872896), "C", "T", "T315I"),
+        ("MYD88", MISSENSE, (38182641, 38141150), "T", "C", "L265P"),
         ("TERT", "5'Flank", (1295228, 1295113), "G", "A", "promoter"),
         ("MET", "Intron", (116411850, 116771796), "A" * 30, "-", "exon 14"),
     ],

@@ -48,6 +48,8 @@ def judge(*rows, known=KNOWN, copy_number=None):
         ("ALK::TTC3", {"ordered": False}, ["ALK"]),
         ("ALK::", {"ordered": False}, ["ALK"]),
         ("ALK::EML4", {"dna": True}, ["ALK"]),
+        ("ALK::EML4", {}, ["ALK"]),
+        ("IGH::FGFR3", {}, ["FGFR3"]),
         ("CLIP4::ALK", {}, []),
         ("IGH::MYC", {}, ["MYC"]),
         ("PTEN::PTEN", {"dna": True}, ["PTEN"]),
@@ -58,6 +60,10 @@ def judge(*rows, known=KNOWN, copy_number=None):
 )
 def test_a_fusion_counts_for_its_driver_partner(pair, columns, drivers):
     assert judge(fusions([pair], **columns)).assay.events["gene"].tolist() == drivers
+
+
+def test_a_drivers_partner_is_not_of_unknown_significance():
+    assert judge(fusions(["EWSR1::FLI1"])).assay.altered["gene"].tolist() == ["FLI1"]
 
 
 def test_an_unusual_partner_does_not_count_in_an_amplicon():

@@ -219,3 +219,8 @@ def test_real_callers_files(data, names):
     for name in ("arriba_v1_annofuse.tsv.gz", "starfusion_annofuse.tsv.gz"):
         assert "BS_W97QQYKQ KIAA1549 BRAF" in listed(read(folder / name, names))
     assert {recognise(path, names) for path in folder.iterdir()} == {"fusions"}
+
+
+def test_an_old_name_means_the_gene_that_pathologists_mean(tmp_path, names):
+    found = read(typed(tmp_path / "f.tsv", "sample  fusion\na  SYT-SSX1\nb  MOZ::CBP\nc  SYT1::TTC3"), names)
+    assert listed(found) == ["a SS18 SSX1", "b KAT6A CREBBP", "c SYT1 TTC3"]

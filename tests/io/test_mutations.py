@@ -38,6 +38,17 @@ def test_comments_and_trailing_fields(tmp_path, names):
     assert variants(tmp_path, names, text) == [("a", "TP53", "Nonsense_Mutation"), ("b", "KMT2D", "Silent")]
 
 
+def test_without_effects_the_protein_change_decides(tmp_path, names):
+    text = "sample  gene  protein_change\na  TP53  R213*\nb  TP53  p.Arg175His\nc  TP53  T125=\nd  TP53  ~"
+    effects = [effect for *_, effect in variants(tmp_path, names, text)]
+    assert effects == ["Nonsense_Mutation", "Missense_Mutation", "Silent", "Nonsilent"]
+
+
+def test_a_famous_polymorphism_is_dropped_without_frequencies(tmp_path, names):
+    text = f"{HEADER}  HGVSp\nTP53  a  Missense_Mutation  p.Pro72Arg\nTP53  b  Missense_Mutation  p.Pro72Leu"
+    assert variants(tmp_path, names, text) == [("b", "TP53", "Missense_Mutation")]
+
+
 def test_samples_count_whatever_their_variants(tmp_path, names):
     text = f"""{HEADER}  Mutation_Status
         TP53  a  Missense_Mutation  Somatic

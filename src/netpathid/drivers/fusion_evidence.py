@@ -146,6 +146,8 @@ def _weigh(counts: pd.Series, expected: pd.Series, patients: int) -> pd.DataFram
 
 def _joined(ends: pd.DataFrame) -> pd.DataFrame:
     """A row for each patient's driver fusions of a gene, and one for their others."""
+    # A driver's partner is neither a driver nor of unknown significance.
+    ends = ends[(ends["evidence"] != "") | ~ends["number"].isin(ends["number"][ends["evidence"] != ""])]
     alone = ends["partner"].isin([""]) | (ends["partner"] == ends["gene"])
     rows = ends.assign(
         detail=ends["pair"].mask(alone, "break within the gene"),

@@ -37,11 +37,11 @@ def fusion_ends(fusions: pd.DataFrame, places: pd.DataFrame, amplified: pd.DataF
         ignore_index=True,
     ).query("gene != ''")
     own, other = (places.reindex(ends[name]).set_axis(ends.index) for name in ("gene", "partner"))
-    ends["same_chromosome"] = own["chrom"].astype(object) == other["chrom"].astype(object)
     gap = np.maximum(own["start"] - other["end"], other["start"] - own["end"])
+    ends["beside"] = (own["chrom"].astype(object) == other["chrom"].astype(object)) & (gap < _NEIGHBOURS)
     crowd = ends.groupby([ends["patient"], own["chrom"]], observed=True)["number"].transform("nunique")
     carried = pd.MultiIndex.from_frame(ends[["patient", "gene"]]).isin(pd.MultiIndex.from_frame(amplified))
-    doubtful = (crowd >= _SHATTERED) | carried | gap.isna() | (ends["same_chromosome"] & (gap < _NEIGHBOURS))
+    doubtful = (crowd >= _SHATTERED) | carried | gap.isna() | ends["beside"]
     # The frame of a break in DNA is a guess, since splicing often restores it.
     doubtful |= (ends["frame"] == "out") & ~ends["dna"]
     return ends.assign(sound=~doubtful.groupby(ends["number"]).transform("any"))
@@ -57,9 +57,9 @@ def judge_fusions(ends: pd.DataFrame, known: Known) -> pd.Series:
         fits = pairs["free"] | (pairs["side_kept"] == "either") | (pairs["side_kept"] == pairs["side"])
         return pd.Series(ends.index.isin(pairs["index"][fits]), ends.index)
 
-    # In DNA or between chromosomes, a file may show only the reciprocal product of the rearrangement.
+    # A file may show only the reciprocal product, but neighbours in the other order are a read-through.
     # An unnamed partner, as break-apart FISH gives, fits a gene that drives with any.
-    usual = fitting(ends["partner"], ~ends["ordered"] | ends["dna"] | ~ends["same_chromosome"])
+    usual = fitting(ends["partner"], ~ends["ordered"] | ends["dna"] | ~ends["beside"])
     other = fitting(pd.Series("", ends.index), ~ends["ordered"]) & ends["sound"]
     # Where the file calls a fusion a driver, its known gene is meant, and else its 3' one.
     said = ends["verdict"] == "driver"

@@ -14,6 +14,8 @@ _CLASSES = pd.DataFrame(
     ["missense", "in-frame", "splice", "truncating", "any"],
     ["least", "most"],
 )
+# These spots are known by their class alone, where a variant has no place.
+_BY_EFFECT = {"promoter": "5'Flank", "ITD": "In_Frame_Ins"}
 _KEY = ["gene", "effect", "position", "ref", "alt", "change"]
 
 
@@ -38,15 +40,21 @@ def at_hot_spots(variants: pd.DataFrame, spots: pd.DataFrame) -> pd.DataFrame:
     length, anywhere = pairs["ref"].str.len().clip(lower=1).to_numpy(), pairs["first"].isna().to_numpy()
     inside = (offsets > -np.where(anywhere, length, 1)[:, None]) & (offsets < pairs[["bases"]].to_numpy())
     by_codon = pairs["codon"].between(pairs["first"], pairs["last"])
-    unplaced = (pairs["name"] == "promoter") & (pairs["effect"] == "5'Flank") & pairs["position"].isna()
+    unplaced = (pairs["name"].map(_BY_EFFECT) == pairs["effect"]) & pairs["position"].isna()
+    unplaced &= pairs["codon"].isna()
     # Transcripts number their codons differently, and the amino acid shows that this is the one meant.
     agrees = (pairs["residue"] == "") | ~pairs["own_residue"].str.isalpha().fillna(False)
     agrees |= pairs["residue"] == pairs["own_residue"]
     pairs = pairs.assign(offset=np.where(inside, offsets, -1).max(axis=1))
-    found = pairs[(inside.any(axis=1) | by_codon | unplaced) & agrees].drop_duplicates("number")
+    pairs = pairs[(inside.any(axis=1) | by_codon | unplaced) & agrees]
+    found = pairs.drop_duplicates("number")
 
     named = [_names(row) for row in found.itertuples()]
     table = pd.DataFrame(named, found["number"], ["allele", "change", "evidence"], str)
+    # A codon may lie in a named stretch, and its variants then have both names.
+    stretch = pairs[pairs["residue"].eq("") & pairs["name"].ne("")].groupby("number")["name"].first()
+    both = table["allele"] + "," + stretch.drop(found["number"][found["residue"] == ""], errors="ignore")
+    table["allele"] = both.dropna().combine_first(table["allele"])
     return number.to_frame("number").join(table, on="number", how="inner").drop(columns="number")
 
 
@@ -55,9 +63,14 @@ def _names(row: pd.Series) -> tuple[str, str, str]:
     if not row.residue:
         spot = row.name or f"codons {row.first:.0f}-{row.last:.0f}"
         return row.name or row.change.removeprefix("p."), row.change, f"hot spot: {spot} ({row.evidence})"
-    spot, change = f"{row.residue}{row.first:.0f}", row.change
+    numbered, change = f"{row.residue}{row.first:.0f}", row.change
+    spot = row.name or numbered
     substituted = row.own_class == MISSENSE and row.alt in [*"ACGT"] and len(row.ref) <= 1
     if not change and substituted and row.offset >= 0:
         becomes = row.outcomes[4 * int(row.offset) + "ACGT".index(row.alt)]
         change = f"p.{spot}{becomes}" * (becomes not in ("?", "*", row.residue))
-    return change.removeprefix("p.") or spot, change, f"hot spot: {spot} ({row.evidence})"
+    return (
+        change.removeprefix("p.").replace(numbered, spot) or spot,
+        change,
+        f"hot spot: {spot} ({row.evidence})",
+    )

@@ -101,7 +101,7 @@ class Screen:
         """Two rows: the known drivers per patient in those classes, or 0 where the class does not count."""
         genes, spots = self.background.genes.index, self.known.hot_spots
         missense, truncating, unplaced = self.known.driver_rates.reindex(genes, fill_value=0).to_numpy().T
-        # Truncation activates some genes, and then only within their hot spot.
+        # In some genes truncation drives only within a hot spot, or nowhere.
         activated = among(genes, spots["gene"][spots["effect"] == "truncating"]) & ~self.has_role(
             "suppressor"
         )

@@ -46,6 +46,18 @@ _WORD = re.compile(
 )
 # If most samples have this many of a caller's calls, nobody has picked among them, and few samples have none.
 _SEVERAL = 3
+# Pathologists still use these names in fusions. HGNC gives them to other genes, or to several.
+_OLD_NAMES = {
+    "CALM": "PICALM",
+    "CBP": "CREBBP",
+    "CHN": "NR4A3",
+    "FIG": "GOPC",
+    "FOP": "CEP43",
+    "PSF": "SFPQ",
+    "SCL": "TAL1",
+    "SIL": "STIL",
+    "SYT": "SS18",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,7 +223,9 @@ def _match_genes(written: set[str], names: GeneNames, audit: Audit, input: str) 
     loci = {name: locus for name in written if (locus := locus_of(name))}
     parts = {name: locus for name, locus in loci.items() if name != locus}
     audit.record(input, "gene", parts, "renamed", (f"to {locus}: its locus" for locus in parts.values()))
-    others = sorted(name for name in written - loci.keys() if not is_no_gene(name))
+    old = {name: gene for name in written if (gene := _OLD_NAMES.get(name.upper()))}
+    audit.record(input, "gene", old, "renamed", (f"to {gene}: its name in fusions" for gene in old.values()))
+    others = sorted(name for name in written - loci.keys() - old.keys() if not is_no_gene(name))
     genes = pd.Series(names.match(others, audit, input), others, object).dropna()
     loci |= {name: locus_of(gene) or gene for name, gene in genes.items()}
-    return dict.fromkeys(written, "") | loci
+    return dict.fromkeys(written, "") | loci | old

@@ -17,6 +17,14 @@ _RARE, _COMMON = 0.001, 0.01
 _IN_BLOOD = 0.002
 # One population has far fewer donors than the whole, so that a single carrier can pass `_RARE`.
 _SMALLER = 5
+# These would count as drivers in a file without frequencies, since most such changes of their genes do.
+_POLYMORPHISMS = {
+    "BRCA2": ["p.K3326*"],
+    "CASP8": ["p.K14R", "p.D285H", "p.D302H"],
+    "CDKN2A": ["p.A148T"],
+    "TP53": ["p.P47S", "p.P72R", "p.R72P"],
+    "VHL": ["p.P25L"],
+}
 
 _GROUP = r"afr|amr|ami|asj|asn|eas|eur|fin|mid|nfe|oth|remaining|sas|aa|ea|(pop|grp)?max"
 _DATABASE = r"gnomad|gnd|exac|1000g|1kgp?|tgp|esp|topmed|kaviar|(pop|population)(?=freq|af|allelefreq)"
@@ -89,6 +97,9 @@ def are_inherited(
     unknown = np.full(len(rows), np.nan, np.float32)
     overall, anywhere = (np.asarray(rows.get(name, unknown), np.float32) for name in ("overall", "anywhere"))
     inherited = flagged | (overall > _RARE)
+    for gene, changes in _POLYMORPHISMS.items():
+        at = np.flatnonzero(genes == gene)
+        inherited[at[rows["change"].iloc[at].isin(changes)]] = True
     if hot_spots is None or not inherited.any():
         return inherited
     rare = np.flatnonzero(inherited & ~(anywhere >= _COMMON) & (rows["rank"] < len(NONSILENT)))

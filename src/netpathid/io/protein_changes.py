@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -28,6 +30,30 @@ _NAMES = "Ala Arg Asn Asp Cys Gln Glu Gly His Ile Leu Lys Met Phe Pro Ser Thr Tr
 _LETTERS = dict(zip(_NAMES.split(), "ARNDCQEGHILKMFPSTWYVUX*=", strict=True))
 # After `p.` anywhere, as behind a transcript's name, or else alone in the cell.
 _CHANGE = r"^(?:(?:.*?[:( ])??p\.\(?|(?P<bare>[A-Z*](?:[a-z]{2})?\d))(?P<rest>[^,;|:()/ ]*)"
+
+# The first that fits a short change gives its effect.
+_EFFECTS = {
+    "Frame_Shift": r"fs",
+    "Splice_Site": r"splice",
+    "Nonstop_Mutation": r"^p\.\*\d+[A-Z]",
+    "Nonsense_Mutation": r"\*$",
+    "In_Frame_Ins": r"\d(?:ins|dup)",
+    "In_Frame_Del": r"del",
+    "Translation_Start_Site": r"^p\.M1[A-LN-Z?]$",
+    "Silent": r"=$|^p\.([A-Z])\d+\1$",
+    "Missense_Mutation": r"^p\.[A-Z]\d+[A-Z]$",
+}
+
+
+def effect_of(change: str) -> str:
+    """The class that a short change spells out, or "".
+
+    Examples
+    --------
+    >>> [effect_of(change) for change in ("p.V600E", "p.V600V", "p.R213*", "p.W288Cfs*12", "p.E746_A750del")]
+    ['Missense_Mutation', 'Silent', 'Nonsense_Mutation', 'Frame_Shift', 'In_Frame_Del']
+    """
+    return next((effect for effect, pattern in _EFFECTS.items() if re.search(pattern, change)), "")
 
 
 def short_changes(written: pd.Series) -> tuple[pd.Categorical, np.ndarray]:

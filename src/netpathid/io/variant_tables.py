@@ -112,7 +112,7 @@ def read_variants(table: Table, sample: Column, prefer: Preference, audit: Audit
         raise table.missing(sample)
     if "sample" in rows:
         table.refuse(rows["sample"].isin(["", "NA"]), "this variant has no sample")
-    if "effect" not in rows and "region" not in rows:
+    if not {"effect", "region", "change"} & {*rows}:
         if table.width > 2:
             remedy = "Name it Variant_Classification, or give only the sample and gene of nonsilent variants."
             raise table.error("there is no column for the variants' effects", remedy=remedy)

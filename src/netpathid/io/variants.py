@@ -11,7 +11,7 @@ import pandas as pd
 from netpathid.io import chromosomes
 from netpathid.io.effects import EFFECTS, NONSILENT, OTHER, SYNONYMOUS, UNSPECIFIED, effect_rank
 from netpathid.io.inherited import frequencies
-from netpathid.io.protein_changes import join_halves, short_changes
+from netpathid.io.protein_changes import effect_of, join_halves, short_changes
 from netpathid.io.table.numbers import MISSING
 from netpathid.io.table.reader import Column, column_key
 from netpathid.io.transcripts import BETWEEN_GENES, Preference, one_gene, one_isoform
@@ -44,6 +44,8 @@ def interpret(rows: pd.DataFrame, prefer: Preference, input: str, place: str, au
         input, "gene", genes, "renamed", (f"to {gene}: one of those listed" for gene in genes.values())
     )
     change, codon = short_changes(_changes(rows, blank, prefer))
+    if "effect" not in rows and "region" not in rows and "change" in rows:
+        rows = rows.assign(effect=_tidied(pd.Series(change), lambda own: effect_of(own) or UNSPECIFIED))
     start = rows.get("start", pd.Series(np.nan, rows.index))
     found = rows.filter(["sample", "patient", "gene_id", "file"]).assign(
         gene=_tidied(rows["gene"], lambda cell: genes.get(cell, cell)) if genes else rows["gene"],
