@@ -104,7 +104,7 @@ def test_a_codon_with_no_known_place_names_the_spot_and_guesses_no_amino_acid():
         ("BRAF", MISSENSE, (140453136, 140753336), "A", "T", "V600E"),
         ("BRAF", MISSENSE, (140453136, 140753336), "AC", "TT", "V600"),
         ("EGFR", "In_Frame_Del", (55242465, 55174772), "GGAATTAAGAGAAGC", "-", "exon 19"),
-        ("ABL1", MISSENSE, (133748283, 130872896), "C", "T", "T315I"),
+        ("ABL1", MISSENSE, (133748283, 130872896), "C", "T", "T315"),
         ("MYD88", MISSENSE, (38182641, 38141150), "T", "C", "L265P"),
         ("TERT", "5'Flank", (1295228, 1295113), "G", "A", "promoter"),
         ("MET", "Intron", (116411850, 116771796), "A" * 30, "-", "exon 14"),

@@ -36,9 +36,8 @@ def _joined(rows: pd.DataFrame) -> pd.DataFrame:
     key = ["patient", "gene", "unknown"]
     rows = rows.assign(unknown=rows["evidence"] == "").sort_values([*key, "effect", "change"])
     first = np.flatnonzero(~rows.duplicated(key))
-    effect, change, variant = (
-        pa.array(rows[name]).cast(pa.string()) for name in ("effect", "change", "variant")
-    )
+    texts = pa.Table.from_pandas(rows[["effect", "change", "variant"]], preserve_index=False)
+    effect, change, variant = (own.cast(pa.string()).combine_chunks() for own in texts.columns)
 
     def listed(words: pa.Array) -> pd.Series:
         cells = pc.binary_join(pa.ListArray.from_arrays(np.append(first, len(words)), words), ",")

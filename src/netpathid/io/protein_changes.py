@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from netpathid.io.effects import UNSPECIFIED
 from netpathid.io.gene_columns import ANNOVAR_GENES
 from netpathid.io.table.reader import Column
 
@@ -46,14 +47,14 @@ _EFFECTS = {
 
 
 def effect_of(change: str) -> str:
-    """The class that a short change spells out, or "".
+    """The class that a short change spells out, if any.
 
     Examples
     --------
     >>> [effect_of(change) for change in ("p.V600E", "p.V600V", "p.R213*", "p.W288Cfs*12", "p.E746_A750del")]
     ['Missense_Mutation', 'Silent', 'Nonsense_Mutation', 'Frame_Shift', 'In_Frame_Del']
     """
-    return next((effect for effect, pattern in _EFFECTS.items() if re.search(pattern, change)), "")
+    return next((effect for effect, pattern in _EFFECTS.items() if re.search(pattern, change)), UNSPECIFIED)
 
 
 def short_changes(written: pd.Series) -> tuple[pd.Categorical, np.ndarray]:

@@ -45,7 +45,7 @@ def interpret(rows: pd.DataFrame, prefer: Preference, input: str, place: str, au
     )
     change, codon = short_changes(_changes(rows, blank, prefer))
     if "effect" not in rows and "region" not in rows and "change" in rows:
-        rows = rows.assign(effect=_tidied(pd.Series(change), lambda own: effect_of(own) or UNSPECIFIED))
+        rows = rows.assign(effect=pd.Categorical(change.map(effect_of, na_action="ignore")))
     start = rows.get("start", pd.Series(np.nan, rows.index))
     found = rows.filter(["sample", "patient", "gene_id", "file"]).assign(
         gene=_tidied(rows["gene"], lambda cell: genes.get(cell, cell)) if genes else rows["gene"],
