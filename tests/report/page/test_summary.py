@@ -119,3 +119,23 @@ def test_the_summary_is_light_to_import():
     heavy = {"matplotlib", "jinja2"}
     check = f"import sys, netpathid.report.summary; sys.exit(bool({heavy} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_only_copy_number_has_peaks(study):
+    likely = study.drivers.iloc[[0, 0]].assign(
+        cohort="A", gene=["RUNX1", "MYC"], kind=["fusion", "gain"], driver=False, known=True, confidence=0.9
+    )
+    told = " ".join(lines(Results({**made(study, ["A"], [], []), "drivers": likely}, study.manifest)))
+    assert "Possible targets of peaks: MYC amplified" in told and "RUNX1" not in told
+
+
+def test_the_outcomes_that_were_tested_come_before_those_that_were_found(study):
+    tests = study.survival_associations.iloc[[0] * 3].assign(
+        dataset="A",
+        kind=["gene", "arm", "arm"],
+        name=["TP53", "1p loss", "8q gain"],
+        p=0.01,
+        q=[0.01, 0.01, 1],
+    )
+    told = lines(Results({**made(study, ["A"], [], []), "survival_associations": tests}, study.manifest))
+    assert told[-1].startswith("Outcome was tested against 1 gene and 2 arms, and is associated with 2 (q")

@@ -149,7 +149,7 @@ def drivers(results: Results, cohort: str) -> Iterator[Line]:
     text = count(called["gene"].nunique(), "gene is", "genes are").capitalize() + " altered beyond chance."
     alone = called[~called["gene"].isin(rows(results, "finding_genes", cohort=cohort)["gene"])]
     likely = rows(results, "drivers", cohort=cohort, driver=False, known=True)
-    likely = likely[(likely["kind"] != "mutation") & (likely["confidence"] > _LIKELY)]
+    likely = likely[likely["kind"].isin(["gain", "loss"]) & (likely["confidence"] > _LIKELY)]
     links = []
     for title, own, worth in (
         ("In no finding", alone, "findings" in results),

@@ -103,7 +103,7 @@ def outcomes(results: Results, cohort: str) -> Iterator[Line]:
         adjusted = listing(split(min(tests["adjusted_for"], key=len)))
         rule = f"q ≤ {MOST_Q}" + f", adjusted for {adjusted}" * bool(adjusted)
         yield Line(
-            f"Outcome is associated with {len(found) or 'none'} of the {by_kind(tests)} tested"
+            f"Outcome was tested against {by_kind(tests)}, and is associated with {len(found) or 'none'}"
             f" ({rule}){': ' * bool(named)}{'; '.join(named)}.",
             links=[(row.kind, row.name) for row in top.itertuples()],
         )
