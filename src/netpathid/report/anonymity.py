@@ -16,7 +16,7 @@ from netpathid.model.drivers import FEWEST_PATIENTS
 from netpathid.model.results import Results
 from netpathid.model.tables.catalogue import TABLES
 from netpathid.model.tables.study import NOTES
-from netpathid.report.lookup import rows, split
+from netpathid.report.lookup import WITHHELD, rows, split
 from netpathid.report.privacy import rewrite, rewrite_values
 from netpathid.report.wording import count
 
@@ -47,8 +47,10 @@ def anonymise(results: Results) -> Results:
         "Cohort", [name for name in results.cohorts if _may_name_a_patient(results, name, people)]
     )
     scrub = _replacer(_number("File", results.manifest["inputs"]) | cohorts | people)
-    tables = {}
+    tables, tests = {}, rows(results, "contrasts")
+    telling = _are_telling(tests)
     for name, table in _without_clinical_values(results).items():
+        table = tests[~telling] if name == "contrasts" else table
         table = rewrite(table, _PEOPLE, lambda own: people.get(own, own))
         table = rewrite(table, _COHORTS, lambda cell: cohorts.get(cell) or _renamed(cell, cohorts))
         if name == "contrasts":
@@ -59,7 +61,10 @@ def anonymise(results: Results) -> Results:
     tables |= {"audit": _audit(results, people, cohorts), "notes": _notes(results, tables)}
     study = rewrite_values(results.manifest["study"], scrub)
     study["run"]["anonymous"] = True
-    return Results(tables, results.manifest | {"study": study, "inputs": {}})
+    # Sentences and figures count these, or a difference that is withheld would read as none.
+    hidden = rewrite(tests[telling], _COHORTS, lambda name: cohorts.get(name, name)).reindex(columns=WITHHELD)
+    withheld = hidden.to_numpy(object).tolist()
+    return Results(tables, results.manifest | {"study": study, "inputs": {}, "withheld": withheld})
 
 
 def _without_clinical_values(results: Results) -> dict[str, pd.DataFrame]:
@@ -78,8 +83,6 @@ def _without_clinical_values(results: Results) -> dict[str, pd.DataFrame]:
     for name in tables.keys() & {"survival", "survival_associations"}:
         # Two models may differ by one patient.
         tables[name] = tables[name].assign(events=float("nan"))
-    if "contrasts" in tables:
-        tables["contrasts"] = _discreet(tables["contrasts"])
     return {name: tables[name] for name in results if name in tables}
 
 
@@ -91,11 +94,11 @@ def _only(table: pd.DataFrame, name: str, kept: Collection[str]) -> pd.DataFrame
     )
 
 
-def _discreet(tests: pd.DataFrame) -> pd.DataFrame:
+def _are_telling(tests: pd.DataFrame) -> pd.Series:
     """If one group has all who are altered, or all who are not, each group's row gives them away."""
     telling = (tests["column"] != "cohort") & (tests["rest_altered"] % tests["rest_patients"] == 0)
     alike = tests.assign(telling=telling).groupby(["cohort", "column", "kind", "feature"])
-    return tests[~alike["telling"].transform("any").astype(bool)]
+    return alike["telling"].transform("any").astype(bool)
 
 
 def _audit(results: Results, people: Mapping[str, str], cohorts: Mapping[str, str]) -> pd.DataFrame:

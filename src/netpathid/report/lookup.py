@@ -20,6 +20,8 @@ from netpathid.report.wording import count, listing, percent
 
 SET = ["collection", "pathway"]
 """The columns that name a gene set."""
+WITHHELD = ["cohort", "column", "kind", "feature", "q"]
+"""What is known of the rows of `contrasts` that an anonymous report withholds. It may only be counted."""
 
 # Long tables that nothing reads cohort by cohort.
 _OF_THE_STUDY = ("genes", "seeds", "gene_shares", "patient_scores", "pathway_map", "background_genes")
@@ -35,6 +37,13 @@ def rows(results: Results, table: str, **values: object) -> pd.DataFrame:
         own = np.asarray(frame[column].array == value)
         frame = frame if own.all() else frame.take(np.flatnonzero(own))
     return frame
+
+
+def withheld(results: Results, **values: object) -> pd.DataFrame:
+    """As `rows`, of the comparisons that are withheld: each feature's row with the least q."""
+    tests = pd.DataFrame(results.manifest.get("withheld", []), columns=WITHHELD)
+    tests = tests.sort_values("q", kind="stable").drop_duplicates(WITHHELD[:-1])
+    return rows(Results({"contrasts": tests}, {}), "contrasts", **values)
 
 
 def present(results: Results, table: str, remedy: str = "", **values: object) -> pd.DataFrame:

@@ -90,6 +90,7 @@ def _about(results: Results) -> dict[str, Any]:
         "title": results.manifest["study"]["title"] or plain_title or "Results",
         "versions": results.manifest["versions"],
         "anonymous": results.manifest["study"]["run"].get("anonymous", False),
+        "withholds": len(lookup.withheld(results)) > 0,
         "namesSamples": len(results.samples) > 0,
         "compared": list(lookup.rows(results, "patient_groups")["column"].unique()),
         "paper": lookup.options(results, "run").preset == "paper",

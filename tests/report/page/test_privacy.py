@@ -13,7 +13,11 @@ from netpathid.model.tables.declaration import Table
 from netpathid.model.tables.study import AUDIT, NOTES, SAMPLES
 from netpathid.model.tables.validation import VALIDATION
 from netpathid.report.anonymity import anonymise
+from netpathid.report.figures import forest
+from netpathid.report.figures.svg import write_svg
+from netpathid.report.methods import patients as methods
 from netpathid.report.privacy import without_folders
+from netpathid.report.sentences.comparisons import groups
 from netpathid.report.writer import write_report
 
 
@@ -144,17 +148,25 @@ def test_a_first_release_folder_is_made_anonymous_with_its_cohorts_numbered_alik
     assert set(anonymise(old).pathway_map["cohort"]) == {"A", "Cohort 1", "Cohort 2"}
 
 
-def test_a_comparison_that_gives_each_carriers_group_is_left_out():
+def test_a_comparison_that_gives_each_carriers_group_is_left_out_and_still_counted():
     counts = {"ALL": (3, 0), "SOME": (3, 2), "REST": (1, 6)}
     rows = [
         {"column": "status", "group": group, "feature": gene, "n_altered": own, "rest_altered": rest}
         for gene, both in counts.items()
         for group, (own, rest) in zip(("dead", "alive"), (both, both[::-1]), strict=True)
     ]
-    table = pd.DataFrame(rows).assign(cohort="A", kind="gene", n_patients=6, rest_patients=6)
-    results = small("A", [])
+    table = pd.DataFrame(rows).assign(cohort="A", kind="gene", n_patients=6, rest_patients=6, p=0.5)
+    table = table.assign(q=[0.01, 0.01, 1, 1, 1, 1], odds_ratio=2.0, lower=1.0, upper=3.0, counted="mutation")
+    results = small("A", ["S1"])
     shown = anonymise(Results({**results, "contrasts": table}, results.manifest))
     assert set(shown.contrasts["feature"]) == {"SOME"} and "4 comparisons" in shown.notes["text"].item()
+    note = "Withheld from this anonymous report: 2 genes, of which 1 differs."
+    assert [line.text for line in groups(shown, "Cohort 1")] == [f"By status, 1 gene differs. {note}"]
+    drawn = write_svg(forest.contrasts(shown, "status"))
+    assert "1 of 3 genes" in drawn and "Withheld" in drawn and "ALL" not in drawn
+    nothing_left = Results({**shown, "contrasts": shown.contrasts[:0]}, shown.manifest)
+    assert next(groups(nothing_left, "Cohort 1")).text.endswith(note)
+    assert "in 3 genes" in next(methods.groups(shown, None))
 
 
 def test_names_are_numbered_in_text_but_counts_and_longer_words_are_not():

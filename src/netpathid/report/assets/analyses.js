@@ -4,6 +4,8 @@ const PEAK_NOTE =
   "“Any gain or loss” counts shallow and arm-level changes too, so it is larger than the share who are amplified or deleted.";
 const GROUP_NOTE =
   "Each group against the rest. The adjusted odds ratio allows for each patient's passengers or, for an arm, aneuploidy.";
+const WITHHELD_NOTE =
+  "This anonymous report withholds comparisons that would show each altered patient's group, so one that is missing may differ.";
 const HAZARD_NOTE =
   "A hazard ratio above 1 means earlier events in altered patients (for a pathway, per standard deviation of its score). An association is no proof of cause.";
 const PAIR = "cohort event_a event_b kind overlap expected p q";
@@ -13,7 +15,7 @@ const TABS = [
   { view: "genes", title: "Drivers", needs: () => has("drivers"), show: driversView },
   { view: "ask", title: "Patients", needs: () => assayedCohorts.length > 0, show: askView },
   { view: "compare", title: "Side by side", needs: () => many, show: compareView },
-  { view: "groups", title: "Groups", needs: () => has("contrasts"), show: groupsView },
+  { view: "groups", title: "Groups", needs: () => has("contrasts") || study.withholds, show: groupsView },
   {
     view: "outcomes",
     title: "Outcomes",
@@ -99,7 +101,7 @@ function groupsView({ cohort }) {
   const columns = [...groupBy(rows("contrasts", { cohort }), "column")].sort(
     ([a], [b]) => (a === "cohort") - (b === "cohort"),
   );
-  return [opening(GROUP_NOTE), columns.map(block)];
+  return [opening(GROUP_NOTE), study.withholds && remark(WITHHELD_NOTE), columns.map(block)];
 }
 
 function outcomesView({ cohort }) {

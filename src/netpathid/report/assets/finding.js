@@ -161,7 +161,12 @@ function moduleView({ name: module, cohort }) {
     card("Lesions", "", table("lesions", lesions, "event alteration lesion p genes", "module_events")),
     outcomeOf("module", module, cohort),
     card("Patients", "", patientTable("patients", those(covered), genes)),
-    card("Clinical labels", "", listing("module_labels", key, "label value fraction other_fraction q")),
+    card(
+      "Clinical labels",
+      "",
+      listing("module_labels", key, "label value fraction other_fraction q"),
+      study.anonymous && remark("An anonymous report withholds any tests of a module against clinical columns."),
+    ),
     card("Pathways that hold its genes", "", listing("module_pathways", key, "pathway collection genes q")),
     pictures("module", cohort, module),
   ];

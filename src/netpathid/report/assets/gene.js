@@ -10,7 +10,7 @@ function relations(kind, feature, cohort) {
     `column group ${CONTRAST}`,
   );
   return [
-    card("By group", GROUP_NOTE, groups),
+    card("By group", GROUP_NOTE, groups, study.withholds && remark(WITHHELD_NOTE)),
     outcomeOf(kind, feature, cohort),
     card("Beside TCGA", "", listing("tcga_shares", { cohort, kind, feature }, "type altered tcga all_types_share q")),
   ];

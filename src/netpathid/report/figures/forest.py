@@ -13,8 +13,9 @@ from netpathid.model.results import Results
 from netpathid.report.figures.scene import Link, Scale, Scene, Spots
 from netpathid.report.figures.style import ACCENT, INK, MARGIN, MUTED, PAGE, PALE, RULE, SMALL
 from netpathid.report.figures.words import fit, widest, width_of
-from netpathid.report.lookup import choose, pick, records, rows
+from netpathid.report.lookup import choose, pick, records, rows, withheld
 from netpathid.report.questions.links import counted_alike, with_questions
+from netpathid.report.sentences.comparisons import withheld_note
 from netpathid.report.wording import (
     count,
     interval,
@@ -50,7 +51,8 @@ def contrasts(
 ) -> Scene:
     """Each group against the rest, in the features that differ most."""
     if column is not None:
-        results = Results({**results, "contrasts": pick(results, "contrasts", "column", column)[1]}, {})
+        tests = pick(results, "contrasts", "column", column)[1]
+        results = Results({**results, "contrasts": tests}, results.manifest)
     cohort, tests = pick(results, "contrasts", "cohort", cohort, "Name a clinical column with --compare.")
     clinical = tests[tests["column"] != "cohort"]
     column = choose(clinical if len(clinical) else tests, "column", column)
@@ -68,9 +70,11 @@ def contrasts(
         heading = f"{name} ({count(sizes[name], 'patient')}) against {rest}"
         parts[heading] = [_paired(row, row.rest_altered, row.rest_patients) for row in _by_ratio(own)]
     called = tests["feature"][(tests["q"] <= CALLED) & tests["group"].isin(names)].nunique()
-    subtitle = f"{called or 'None'} of {tests['feature'].nunique()} genes, processes, alleles and arms differ"
+    hidden = withheld(results, cohort=cohort, column=column)
+    called, tested = called + (hidden["q"] <= CALLED).sum(), tests["feature"].nunique() + len(hidden)
+    subtitle = f"{called or 'None'} of {tested} genes, processes, alleles and arms differ"
     subtitle += f"; the {len(names)} largest of {len(sizes)} groups" * (len(sizes) > 8)
-    subtitle += "." + counted_alike(tests) * (column == "cohort")
+    subtitle += "." + (counted_alike(tests) if column == "cohort" else withheld_note(hidden))
     title = f"{cohort} among the cohorts" if column == "cohort" else f"{cohort}: groups by {column}"
     scene = Scene(title, subtitle, width)
     return _forest(scene, parts, "Odds ratio", "q", (names[0] if len(names) == 1 else "the group", rest))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from netpathid.model.gene_sets import CORE
 from netpathid.model.results import Results
-from netpathid.report.lookup import are_candidates, options, rows, split
+from netpathid.report.lookup import are_candidates, options, rows, split, withheld
 from netpathid.report.methods import Methods
 from netpathid.report.sentences.comparisons import by_kind
 from netpathid.report.wording import count, listing, percent
@@ -106,7 +108,7 @@ def findings(results: Results, methods: Methods) -> Iterator[str]:
 
 
 def groups(results: Results, methods: Methods) -> Iterator[str]:
-    if len(contrasts := rows(results, "contrasts")):
+    if len(contrasts := pd.concat([rows(results, "contrasts"), withheld(results)])):
         yield (
             f"Each group (by {listing(contrasts['column'].unique())}) was compared with the rest in"
             f" {by_kind(contrasts.drop_duplicates(['kind', 'feature']))}, by penalised logistic regression"

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from netpathid.model.results import Results
-from netpathid.report.lookup import random_control, records, rows, split
+from netpathid.report.lookup import random_control, records, rows, split, withheld
 from netpathid.report.questions.links import counted_alike, with_questions
 from netpathid.report.sentences import LISTED, MOST_Q, Line, is_handful, share
 from netpathid.report.wording import count, interval, listing, probability, quantity
@@ -36,8 +36,17 @@ def _links(tests: pd.DataFrame) -> Iterator[tuple[str, ...]]:
             yield "ask", row.rest_question, share(row.rest_altered, row.rest_patients)
 
 
+def withheld_note(hidden: pd.DataFrame) -> str:
+    """A sentence on rows that are `withheld`, if there are any."""
+    found = int((hidden["q"] <= MOST_Q).sum())
+    verdict = f"of which {found or 'none'} differ{'s' * (found <= 1)}"
+    return f" Withheld from this anonymous report: {by_kind(hidden)}, {verdict}." * bool(len(hidden))
+
+
 def groups(results: Results, cohort: str) -> Iterator[Line]:
-    for column, tests in with_questions(results, rows(results, "contrasts", cohort=cohort)).groupby("column"):
+    shown = with_questions(results, rows(results, "contrasts", cohort=cohort))
+    for column in sorted({*shown["column"].unique(), *withheld(results, cohort=cohort)["column"]}):
+        tests, hidden = shown[shown["column"] == column], withheld(results, cohort=cohort, column=column)
         differing = tests[tests["q"] <= MOST_Q].sort_values("p", kind="stable")
         # Of two groups, each row has its mirror; "more often" is the easier one to read.
         if column != "cohort" and tests["group"].nunique() == 2:
@@ -53,9 +62,11 @@ def groups(results: Results, cohort: str) -> Iterator[Line]:
             f" {share(row.rest_altered, row.rest_patients)} in the rest)"
             for row in first.itertuples()
         ]
-        what = f"{by_kind(named) or 'nothing'} differ{'s' * (len(named) <= 1)}"
-        note = counted_alike(tests) * (column == "cohort")
-        yield Line(f"{by}, {what}{', led by ' * bool(top)}{listing(top)}.{note}", links=list(_links(first)))
+        found = pd.concat([named[["kind"]], hidden[hidden["q"] <= MOST_Q][["kind"]]])
+        what = f"{by_kind(found) or 'nothing'} differ{'s' * (len(found) <= 1)}"
+        what += (", led by " if len(found) == len(named) else ", among them ") * bool(top) + listing(top)
+        note = counted_alike(tests) if column == "cohort" else withheld_note(hidden)
+        yield Line(f"{by}, {what}.{note}", links=list(_links(first)))
 
 
 def tcga(results: Results, cohort: str) -> Iterator[Line]:
