@@ -2,6 +2,7 @@
 
 import pytest
 
+import netpathid
 from netpathid.report.page import address
 from netpathid.report.questions.answers import answer, understand
 from tests.report.page.links import follow_links
@@ -63,6 +64,31 @@ def test_the_page_answers_as_pandas_does(reader, questions):
         assert said.startswith(f"{len(fit)} of {len(assayed)} patients" if assayed else "This cannot"), text
         assert sorted(listed) == sorted(fit), (text, cohort)
     assert not reader.trouble
+
+
+def said(varied, reader, question):
+    """The answer or the refusal, in Python and in the page."""
+    try:
+        own = repr(netpathid.ask(varied, question, "BRCA"))
+    except netpathid.InputError as error:
+        own = str(error)
+    return own, reader.go(address("ask", question, "BRCA")).locator(".lead").text_content()
+
+
+@pytest.mark.parametrize(
+    ("question", "count"),
+    [
+        ("EML4 rearranged", "10 of 57"),
+        ("EML4 ALK", "10 of 57"),
+        ("ALK fused", "11 of 57"),
+        ("EML4 not rearranged", "47 of 57"),
+        ("EML4 wild-type and ALK", "1 of 54"),
+        ("EML4", "0 of 54"),
+    ],
+)
+def test_both_partners_of_a_driver_fusion_are_rearranged(varied, reader, question, count):
+    assert all(f"{count} patients" in own for own in said(varied, reader, question))
+    assert reader.page.locator("h1").text_content().count("wild-type") == question.count("wild-type")
 
 
 @pytest.mark.parametrize("most", [4, pytest.param(None, marks=pytest.mark.slow)])

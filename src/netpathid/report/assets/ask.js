@@ -154,7 +154,11 @@ function caveats(found) {
   const lacking = unique(terms.map((own) => own.kind)).filter(
     (kind) => kind && !parts.some((own) => own.patients.kinds.has(kind)),
   );
+  const partners = terms.filter((term) => parts.some((own) => own.patients.asPartner(term).length));
   return [
+    unique(partners.map((own) => own.name)).map((gene) =>
+      remark(`${gene} counts as either partner of a driver fusion here. In shares, a fusion may count for the other gene.`),
+    ),
     wider.fit !== found.fit &&
       make("p", "That counts driver events. With changes of unknown significance too, it is ", shareIn(wider), "."),
     lacking.length > 0 &&

@@ -7,6 +7,7 @@ const keyOf = (text) => (/[^\w-]/.test(text) ? tokensOf(text).join(" ") : text).
 const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const termsIn = (tree) => (Array.isArray(tree) ? tree.slice(1).flatMap(termsIn) : [tree]);
 const geneTerm = (name, more) => ({ role: "gene", name, ...more });
+const pairPattern = (a, b) => `(^|,)(${literal(a)}::${literal(b)}|${literal(b)}::${literal(a)}),`;
 let vocabulary;
 
 /** The row of each phrase in the table `words`. */
@@ -94,7 +95,7 @@ class Parser {
     const ends = (this.tokens[0] ?? "").split(/::|-+/).map(wordOf);
     if (ends.length !== 2 || ends.some((end) => end?.role !== "gene")) return null;
     const [name, value] = ends.map((end) => end.name);
-    const pattern = `(^|,)(${literal(name)}::${literal(value)}|${literal(value)}::${literal(name)}),`;
+    const pattern = pairPattern(name, value);
     return { role: "fusion", name, value, kind: "fusion", variant: this.tokens.shift(), pattern };
   }
 
@@ -106,7 +107,7 @@ class Parser {
         role
       ];
       const named = role === "gene" || (!role && this.tokens[0].toLowerCase().match(study.looks.variant));
-      if (named && term.role === "gene" && !term.pattern) changes = this.variant(name);
+      if (named && term.role === "gene" && !term.pattern) changes = this.variant(term.name, name);
       else if (role === "effect" && !term.pattern) changes = { kind: "mutation", effect: name, pattern: value };
       if (!changes) break;
       // "EGFR exon 19 deletion" must not be read as a deletion of the gene that is also a mutation.
@@ -116,15 +117,16 @@ class Parser {
       wild ||= role === "wild";
       term = { ...term, ...changes };
     }
-    return wild ? ["not", term] : term;
+    return wild ? ["not", { ...term, wild: !term.kind }] : term;
   }
 
   /** The next word as a partner in a fusion, as an allele or, if it ends in a digit, as a codon. */
-  variant(gene) {
+  variant(gene, partner) {
     const variant = this.tokens.slice(0, this.tokens[0].toLowerCase() === "exon" ? 2 : 1).join(" ");
-    const [fused, bare] = [variant.toLowerCase() === gene.toLowerCase(), variant.replace(/^p\./i, "")];
-    const pattern = `(,|p\\.)${literal(bare)}${/\d$/.test(bare) && !fused ? "\\D" : ","}`;
-    return { kind: fused ? "fusion" : "mutation", variant, pattern };
+    if (variant.toLowerCase() === partner.toLowerCase())
+      return { kind: "fusion", variant, pattern: pairPattern(gene, partner) };
+    const bare = variant.replace(/^p\./i, "");
+    return { kind: "mutation", variant, pattern: `(,|p\\.)${literal(bare)}${/\d$/.test(bare) ? "\\D" : ","}` };
   }
 
   confusion(expected) {
@@ -193,6 +195,7 @@ function inWords(tree, inside) {
   }
   const [operator, ...parts] = tree;
   const text = parts.map((part) => inWords(part, operator !== "among")).join(` ${operator} `);
+  if (parts[0].wild) return `${text} wild-type`;
   return operator === "not" ? `not ${text}` : inside ? `(${text})` : text;
 }
 

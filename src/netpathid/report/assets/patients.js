@@ -43,7 +43,7 @@ class Patients {
     return this.columns.get(title)?.at(place) ?? null;
   }
 
-  /** The changes that have this gene or place. */
+  /** The changes that have this gene, kind or place. */
   changesWith(title, value) {
     const { length, columns } = stored("changes", this.cohort);
     const index = cached(this.#rowsBy, title, () => {
@@ -65,6 +65,12 @@ class Patients {
     return { gene: [name], fusion: [name, value] }[role] ?? [];
   }
 
+  /** Driver fusions that count for the other gene, if a gene is asked to be rearranged or wild-type. */
+  asPartner({ role, name, kind, wild }) {
+    if (role !== "gene" || !(wild || kind === "fusion")) return [];
+    return this.changesWith("kind", "fusion").filter((own) => own.evidence && holding(name)(own.variant));
+  }
+
   /** A term's changes, drivers or not. */
   changes(term) {
     let found = this.genesOf(term).flatMap((gene) => this.changesWith("gene", gene));
@@ -74,7 +80,7 @@ class Patients {
       found = rowsOf(this.cohort, "altered_genes", { genes: holding(term.name) }).flatMap(each);
     }
     const pattern = term.pattern && new RegExp(term.pattern, "i");
-    return found.filter(
+    return [...found, ...this.asPartner(term)].filter(
       (own) => (!term.kind || own.kind === term.kind) && (!pattern || pattern.test(`${own.detail},${own.variant},`)),
     );
   }
@@ -95,8 +101,10 @@ class Patients {
   assayed(term) {
     const [genes, share] = [this.genesOf(term), this.counted.get(`${term.role} ${term.name}`)];
     const inShare = (profile) => share?.profiles[profile] === "1";
+    // A panel shows the partners of its genes.
+    const shown = unique([...genes, ...this.asPartner(term).map((own) => own.gene)]);
     if (term.kind)
-      return this.sees(genes, term.kind).map((seen, profile) => seen && (term.role !== "finding" || inShare(profile)));
+      return this.sees(shown, term.kind).map((seen, profile) => seen && (term.role !== "finding" || inShare(profile)));
     if (share || term.role === "finding") return this.examples.map((_, profile) => inShare(profile));
     return this.sees(genes, this.kinds.has("mutation") ? "mutation" : [...this.kinds.keys()][0]);
   }

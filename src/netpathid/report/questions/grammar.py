@@ -35,6 +35,8 @@ class Term:
         An allele, codon or partner as typed; and what an event's `detail,variant` must hold.
     scope
         `VUS` or `any`; with neither, only driver events count.
+    wild
+        `yes` if a gene is asked to be wild-type, which no partner in a driver fusion is.
     """
 
     role: str
@@ -44,6 +46,7 @@ class Term:
     variant: str = ""
     pattern: str = ""
     scope: str = ""
+    wild: str = ""
 
 
 Tree = Term | tuple
@@ -55,6 +58,11 @@ def terms_in(tree: Tree) -> Iterator[Term]:
         yield tree
     else:
         yield from (term for part in tree[1:] for term in terms_in(part))
+
+
+def _pair(first: str, second: str) -> str:
+    """The pattern of a fusion, written either way."""
+    return "(?:^|,)(?:{0}::{1}|{1}::{0}),".format(*map(re.escape, (first, second)))
 
 
 class Parser:
@@ -128,8 +136,7 @@ class Parser:
         if [end[0] for end in ends] != ["gene", "gene"]:
             return None
         (_, first, _), (_, second, _) = ends
-        pattern = "(?:^|,)(?:{0}::{1}|{1}::{0}),".format(*map(re.escape, (first, second)))
-        return ["fusion", first, second, "fusion", self.tokens.pop(0), pattern]
+        return ["fusion", first, second, "fusion", self.tokens.pop(0), _pair(first, second)]
 
     def _qualified(self, term: Term) -> Tree:
         wild = False
@@ -143,7 +150,7 @@ class Parser:
             }.get(role)
             named = role == "gene" or (not role and re.search(VARIANT, self.tokens[0].lower()))
             if named and term.role == "gene" and not term.pattern:
-                changes = self._variant(name)
+                changes = self._variant(term.name, name)
             elif role == "effect" and not term.pattern:
                 changes = {"kind": "mutation", "pattern": value}
             if changes is None:
@@ -157,15 +164,16 @@ class Parser:
                 self._take(role)
             wild |= role == "wild"
             term = replace(term, **changes)
-        return ("not", term) if wild else term
+        return ("not", replace(term, wild="" if term.kind else "yes")) if wild else term
 
-    def _variant(self, gene: str) -> dict[str, str]:
+    def _variant(self, gene: str, partner: str) -> dict[str, str]:
         """The next word as a partner in a fusion, as an allele or, if it ends in a digit, as a codon."""
         variant = " ".join(self.tokens[: 1 + (self.tokens[0].lower() == "exon")])
-        fused, bare = variant.lower() == gene.lower(), re.sub(r"(?i)^p\.", "", variant)
-        end = r"\D" if bare[-1:].isdigit() and not fused else ","
-        pattern = rf"(?:,|p\.){re.escape(bare)}{end}"
-        return {"kind": "fusion" if fused else "mutation", "variant": variant, "pattern": pattern}
+        if variant.lower() == partner.lower():
+            return {"kind": "fusion", "variant": variant, "pattern": _pair(gene, partner)}
+        bare = re.sub(r"(?i)^p\.", "", variant)
+        end = r"\D" if bare[-1:].isdigit() else ","
+        return {"kind": "mutation", "variant": variant, "pattern": rf"(?:,|p\.){re.escape(bare)}{end}"}
 
     def _confusion(self, expected: str) -> InputError:
         if not self.tokens:

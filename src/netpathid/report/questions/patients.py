@@ -89,11 +89,19 @@ class Patients:
             pd.concat([found, pd.DataFrame(listed, columns=_EVENT)], ignore_index=True) if listed else found
         )
 
+    def as_partner(self, term: Term) -> pd.DataFrame:
+        """Driver fusions that count for the other gene, if a gene is asked to be rearranged or wild-type."""
+        if term.role != "gene" or not (term.wild or term.kind == "fusion"):
+            return self.events[:0]
+        fused = self.events[(self.events["kind"] == "fusion") & (self.events["evidence"] != "")]
+        return fused[("," + fused["variant"] + ",").str.contains(f",{term.name},", regex=False)]
+
     def changes(self, term: Term) -> pd.DataFrame:
         genes = self.genes_of(term)
         found = (
             self.events_in(genes) if term.role == "gene" else self.events[among(self.events["gene"], genes)]
         )
+        found = pd.concat([found, self.as_partner(term)], ignore_index=True)
         if term.kind:
             found = found[found["kind"] == term.kind]
         if term.pattern:
@@ -108,6 +116,8 @@ class Patients:
         known = np.isfinite(self.alterations.status(genes))
         if not term.kind:
             return known
+        # A panel shows the partners of its genes.
+        genes = [*genes, *self.as_partner(term)["gene"].unique()]
         seen = np.logical_or.reduce(self.alterations.stack([(gene, term.kind) for gene in genes])[1])
         return seen & known if term.role == "finding" else seen
 

@@ -14,7 +14,7 @@ from netpathid.model.kinds import KINDS
 from netpathid.model.labels import among
 from netpathid.model.results import Results
 from netpathid.reference.builtin import load_genome, load_names
-from netpathid.report.lookup import cancer_names, rows
+from netpathid.report.lookup import cancer_names, rows, split
 
 Word = tuple[str, str, str, str]
 """A phrase, its role, the name of what it means, and a trait's value, effect's pattern or absent kind."""
@@ -127,6 +127,7 @@ def _genes(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
                 cells = pa.array(table[column].unique(), pa.large_string())
                 named = cells if column == "gene" else pc.list_flatten(pc.split_pattern(cells, ","))
                 genes.update(pc.unique(named).to_pylist())
+    genes.update(split(",".join(rows(results, "alterations", kind="fusion")["variant"].unique())))
     if results.manifest.get("study", {}).get("inputs", {}).get("annotation") is None:
         genes.update(load_genome("hg38").genes["gene"].tolist())
     # `other` is the sum of the small shares of a pathway's score.
