@@ -129,14 +129,17 @@ def unsequenced(results: Results) -> list[str]:
     return [cohort for cohort in assays["cohort"].unique() if sequenced and cohort not in sequenced]
 
 
+def each_variant(events: pd.DataFrame) -> pd.DataFrame:
+    """A row for each name in an event's `variant`."""
+    listed = pc.split_pattern(pa.array(events["variant"], pa.large_string()), ",")
+    each = events.take(pc.list_parent_indices(listed))
+    return each.assign(variant=pc.list_flatten(listed).to_pandas().array)
+
+
 def usual_variants(events: pd.DataFrame) -> pd.DataFrame:
     """`cohort gene kind variant carriers` of each allele or partner that a third of the patients have."""
-    key, listed = (
-        ["cohort", "gene", "kind"],
-        pc.split_pattern(pa.array(events["variant"], pa.large_string()), ","),
-    )
-    each = events[key].assign(total=events.groupby(key)["gene"].transform("size"))
-    each = each.take(pc.list_parent_indices(listed)).assign(variant=pc.list_flatten(listed).to_pandas().array)
+    key = ["cohort", "gene", "kind"]
+    each = each_variant(events[[*key, "variant"]].assign(total=events.groupby(key)["gene"].transform("size")))
     counts = each.value_counts().reset_index(name="carriers")
     usual = (counts["variant"] != "") & (counts["carriers"] >= np.maximum(_FEWEST_ALIKE, counts["total"] / 3))
     return counts[usual].sort_values(["carriers", "variant"], ascending=[False, True]).drop_duplicates(key)

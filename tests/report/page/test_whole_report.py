@@ -1,10 +1,12 @@
 """Hundreds of questions against pandas, in Python and in the page; and every link of a report."""
 
+import pandas as pd
 import pytest
 
 import netpathid
 from netpathid.report.page import address
 from netpathid.report.questions.answers import answer, understand
+from netpathid.report.writer import write_report
 from tests.report.page.links import follow_links
 from tests.report.page.reader import DESKTOP, GO, Reader
 from tests.report.varied import Tables, expected, generate_questions
@@ -66,13 +68,13 @@ def test_the_page_answers_as_pandas_does(reader, questions):
     assert not reader.trouble
 
 
-def said(varied, reader, question):
+def said(results, reader, question, cohort="BRCA"):
     """The answer or the refusal, in Python and in the page."""
     try:
-        own = repr(netpathid.ask(varied, question, "BRCA"))
+        own = repr(netpathid.ask(results, question, cohort))
     except netpathid.InputError as error:
         own = str(error)
-    return own, reader.go(address("ask", question, "BRCA")).locator(".lead").text_content()
+    return own, reader.go(address("ask", question, cohort)).locator(".lead").text_content()
 
 
 @pytest.mark.parametrize(
@@ -89,6 +91,39 @@ def said(varied, reader, question):
 def test_both_partners_of_a_driver_fusion_are_rearranged(varied, reader, question, count):
     assert all(f"{count} patients" in own for own in said(varied, reader, question))
     assert reader.page.locator("h1").text_content().count("wild-type") == question.count("wild-type")
+
+
+@pytest.fixture(scope="module")
+def oddly_named(chromium, varied, tmp_path_factory):
+    """A few patients whose variants have unusual names, with the page's reader."""
+    events = [
+        ("FLT3", "In_Frame_Ins p.E598dup", "ITD"),
+        ("FLT3", "Missense_Mutation p.D835Y", "D835Y"),
+        ("TP53", "Splice_Region p.T125=", "T125="),
+        ("TP53", "Missense_Mutation", "C7"),
+        ("EGFR", "In_Frame_Ins p.H773dup", "exon 20"),
+        ("EGFR", "Missense_Mutation p.T790M", "T790M"),
+        ("MYD88", "Missense_Mutation", "L265"),
+        ("BRAF", "Missense_Mutation", "V600"),
+        ("BRAF", "Missense_Mutation p.V600E", "V600E"),
+    ]
+    assays = varied.assays.query("cohort == 'BRCA' and data == 'mutations'")[: len(events)]
+    found = pd.DataFrame(events, columns=["gene", "detail", "variant"]).assign(
+        cohort="BRCA", patient=assays["patient"].array, kind="mutation", evidence="hot spot"
+    )
+    tables = {"samples": varied.samples.query("cohort == 'BRCA'"), "assays": assays, "alterations": found}
+    results, reader = netpathid.Results(tables, varied.manifest), Reader(chromium)
+    write_report(results, folder := tmp_path_factory.mktemp("oddly_named"))
+    reader.open(folder / "report.html")
+    return results, reader
+
+
+@pytest.mark.parametrize(
+    ("question", "fit"),
+    [("FLT3 ITD", 1), ("flt3-itd", 1), ("FLT3 D835 or ITD", 2), ("TP53 T125=", 1), ("TP53 C7", 1)],
+)
+def test_any_name_of_a_variant_can_be_asked_for(oddly_named, question, fit):
+    assert all(f"{fit} of 9 patients" in own for own in said(*oddly_named, question))
 
 
 @pytest.mark.parametrize("most", [4, pytest.param(None, marks=pytest.mark.slow)])

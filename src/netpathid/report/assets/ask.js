@@ -58,7 +58,7 @@ function noSuchVariant(text, { role, name, value, kind, variant }) {
     );
   const like = (own) => Number(own.slice(0, 3) === variant.slice(0, 3).toUpperCase());
   const named = variantsOf(name, assayedCohorts).sort((a, b) => like(b) - like(a));
-  const shaped = /^(p\.)?[a-z]\d+[a-z*_]?(fs.*)?$|^exon/i.test(variant);
+  const shaped = /^(p\.)?[a-z]\d+[a-z*_]?(fs.*)?$|^exon|^itd$/i.test(variant);
   const problem = shaped
     ? `${nobody} a variant of ${name} that the files call “${variant}”.`
     : `“${variant}” was not understood, as a name or as a variant of ${name}.`;

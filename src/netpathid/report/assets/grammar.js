@@ -35,6 +35,12 @@ class Confusion extends Error {
   }
 }
 
+/** A name that ends in a digit is a codon, and stands for all its alleles. */
+function allele(variant) {
+  const bare = variant.replace(/^p\./i, "");
+  return { kind: "mutation", variant, pattern: `(,|p\\.)${literal(bare)}${/\d$/.test(bare) ? "\\D" : ","}` };
+}
+
 class Parser {
   constructor(text) {
     this.all = tokensOf(text);
@@ -50,9 +56,9 @@ class Parser {
   }
 
   /** The longest phrase that is known. */
-  peek() {
+  peek(prefix = "") {
     for (let size = this.tokens.length; size > 0; size--) {
-      const row = phrases().get(this.tokens.slice(0, size).join(" ").toLowerCase());
+      const row = phrases().get((prefix + this.tokens.slice(0, size).join(" ")).toLowerCase());
       if (row !== undefined) return { size, ...wordAt(row) };
     }
     return { role: "", name: "" };
@@ -83,6 +89,8 @@ class Parser {
       if (!this.take(")")) throw this.confusion("a closing bracket");
       return inside;
     }
+    const hyphenated = this.take("variant");
+    if (hyphenated) this.tokens.unshift(hyphenated.name, ...tokensOf(hyphenated.value));
     const named = this.take("trait", "gene", "finding") || this.fusion();
     if (named) return named.role === "trait" ? named : this.qualified((this.subject = named));
     // As in "KRAS G12C or G12D", the last gene is meant again.
@@ -107,12 +115,14 @@ class Parser {
         role
       ];
       const named = role === "gene" || (!role && this.tokens[0].toLowerCase().match(study.looks.variant));
-      if (named && term.role === "gene" && !term.pattern) changes = this.variant(term.name, name);
+      const listed = this.peek(`${term.name}-`);
+      if ((named || listed.role === "variant") && term.role === "gene" && !term.pattern)
+        changes = listed.role === "variant" ? allele(listed.value) : this.variant(term.name, name);
       else if (role === "effect" && !term.pattern) changes = { kind: "mutation", effect: name, pattern: value };
       if (!changes) break;
       // "EGFR exon 19 deletion" must not be read as a deletion of the gene that is also a mutation.
       if (term.kind && (changes.kind ?? term.kind) !== term.kind) break;
-      if (changes.variant) this.tokens.splice(0, changes.variant.split(" ").length);
+      if (changes.variant) this.tokens.splice(0, tokensOf(changes.variant).length);
       else this.take(role);
       wild ||= role === "wild";
       term = { ...term, ...changes };
@@ -120,13 +130,12 @@ class Parser {
     return wild ? ["not", { ...term, wild: !term.kind }] : term;
   }
 
-  /** The next word as a partner in a fusion, as an allele or, if it ends in a digit, as a codon. */
+  /** The next word as a partner in a fusion, or else as an allele. */
   variant(gene, partner) {
     const variant = this.tokens.slice(0, this.tokens[0].toLowerCase() === "exon" ? 2 : 1).join(" ");
     if (variant.toLowerCase() === partner.toLowerCase())
       return { kind: "fusion", variant, pattern: pairPattern(gene, partner) };
-    const bare = variant.replace(/^p\./i, "");
-    return { kind: "mutation", variant, pattern: `(,|p\\.)${literal(bare)}${/\d$/.test(bare) ? "\\D" : ","}` };
+    return allele(variant);
   }
 
   confusion(expected) {
@@ -189,8 +198,8 @@ function inWords(tree, inside) {
   if (!Array.isArray(tree)) {
     const { role, name, value, variant, effect, kind, scope } = tree;
     if (role === "trait") return traitInWords(tree);
-    const allele = variant?.replace(/^(?:p\.)?([a-z]\d+[a-z]?)$/i, (_, own) => own.toUpperCase());
-    const what = role !== "fusion" && (allele ?? effect ?? (kind && verbOf(kind)));
+    const named = variant?.replace(/^(?:p\.)?([a-z]\d+[a-z]?)$/i, (_, own) => own.toUpperCase());
+    const what = role !== "fusion" && (named ?? effect ?? (kind && verbOf(kind)));
     return given([role === "fusion" ? `${name}::${value}` : about(role, name), what, scope]).join(" ");
   }
   const [operator, ...parts] = tree;

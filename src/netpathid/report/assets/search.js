@@ -61,7 +61,7 @@ const isVariant = (text) => /^(p\.)?[a-z]\d+([a-z*]|fs.*|_.*|del.*|dup)?$/i.test
 /** The genes that have a variant of this name or at this codon, the commonest first. */
 function genesWithVariant(text, cohort) {
   if (!isVariant(text)) return [];
-  const pattern = new RegExp(new Parser(text).variant("").pattern, "i");
+  const pattern = new RegExp(allele(text).pattern, "i");
   const fits = (cell) => pattern.test(`,${cell},`);
   const found = geneScope(cohort).flatMap((own) =>
     ["detail", "variant"].flatMap((column) => rowsOf(own, "changes", { [column]: fits })),

@@ -22,7 +22,7 @@ from netpathid.report.wording import listing
 # Deeper brackets than anyone types would exhaust the stack.
 MOST_TOKENS = 200
 # Any other unknown word is a slip, and not a variant that nobody has.
-VARIANT = r"\d|^exon$|^promoter$"
+VARIANT = r"\d|^exon$|^promoter$|^itd$"
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,13 @@ def _pair(first: str, second: str) -> str:
     return "(?:^|,)(?:{0}::{1}|{1}::{0}),".format(*map(re.escape, (first, second)))
 
 
+def _allele(variant: str) -> dict[str, str]:
+    """A name that ends in a digit is a codon, and stands for all its alleles."""
+    bare = re.sub(r"(?i)^p\.", "", variant)
+    end = r"\D" if bare[-1:].isdigit() else ","
+    return {"kind": "mutation", "variant": variant, "pattern": rf"(?:,|p\.){re.escape(bare)}{end}"}
+
+
 class Parser:
     """Takes the longest phrase that it knows, so `Cohesin and CTCF` needs no quotes."""
 
@@ -85,9 +92,9 @@ class Parser:
             raise self._confusion("and, or or among")
         return ("among", *parts)
 
-    def _peek(self) -> tuple[int, list[str]]:
+    def _peek(self, prefix: str = "") -> tuple[int, list[str]]:
         for size in range(len(self.tokens), 0, -1):
-            if meaning := self.words.get(" ".join(self.tokens[:size]).lower()):
+            if meaning := self.words.get((prefix + " ".join(self.tokens[:size])).lower()):
                 return size, meaning
         return 0, ["", "", ""]
 
@@ -122,6 +129,8 @@ class Parser:
             return inside
         if trait := self._take("trait"):
             return Term(*trait)
+        if hyphenated := self._take("variant"):
+            self.tokens[:0] = tokens_of(" ".join(hyphenated[1:]))
         if named := self._take("gene", "finding") or self._fusion():
             self.subject = Term(*named)
             return self._qualified(self.subject)
@@ -149,8 +158,9 @@ class Parser:
                 "filler": {},
             }.get(role)
             named = role == "gene" or (not role and re.search(VARIANT, self.tokens[0].lower()))
-            if named and term.role == "gene" and not term.pattern:
-                changes = self._variant(term.name, name)
+            listed, _, own = self._peek(f"{term.name}-")[1]
+            if (named or listed == "variant") and term.role == "gene" and not term.pattern:
+                changes = _allele(own) if listed == "variant" else self._variant(term.name, name)
             elif role == "effect" and not term.pattern:
                 changes = {"kind": "mutation", "pattern": value}
             if changes is None:
@@ -159,7 +169,7 @@ class Parser:
             if term.kind and changes.get("kind", term.kind) != term.kind:
                 break
             if "variant" in changes:
-                del self.tokens[: len(changes["variant"].split())]
+                del self.tokens[: len(tokens_of(changes["variant"]))]
             else:
                 self._take(role)
             wild |= role == "wild"
@@ -167,13 +177,11 @@ class Parser:
         return ("not", replace(term, wild="" if term.kind else "yes")) if wild else term
 
     def _variant(self, gene: str, partner: str) -> dict[str, str]:
-        """The next word as a partner in a fusion, as an allele or, if it ends in a digit, as a codon."""
+        """The next word as a partner in a fusion, or else as an allele."""
         variant = " ".join(self.tokens[: 1 + (self.tokens[0].lower() == "exon")])
         if variant.lower() == partner.lower():
             return {"kind": "fusion", "variant": variant, "pattern": _pair(gene, partner)}
-        bare = re.sub(r"(?i)^p\.", "", variant)
-        end = r"\D" if bare[-1:].isdigit() else ","
-        return {"kind": "mutation", "variant": variant, "pattern": rf"(?:,|p\.){re.escape(bare)}{end}"}
+        return _allele(variant)
 
     def _confusion(self, expected: str) -> InputError:
         if not self.tokens:

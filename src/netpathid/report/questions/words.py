@@ -14,10 +14,10 @@ from netpathid.model.kinds import KINDS
 from netpathid.model.labels import among
 from netpathid.model.results import Results
 from netpathid.reference.builtin import load_genome, load_names
-from netpathid.report.lookup import cancer_names, rows, split
+from netpathid.report.lookup import cancer_names, each_variant, rows, split
 
 Word = tuple[str, str, str, str]
-"""A phrase, its role, the name of what it means, and a trait's value, effect's pattern or absent kind."""
+"""A phrase, its role, the name of what it means, and any value, variant, pattern or absent kind."""
 
 EFFECTS = {
     "truncating": "Nonsense|Frame_Shift|Splice|Nonstop|Translation_Start",
@@ -76,7 +76,18 @@ def list_words(results: Results) -> pd.DataFrame:
         for ending in ("", " process", " pathway")
     ]
     before, after = (pd.DataFrame(own, columns=list(approved)) for own in (first, findings + traits + bare))
-    return pd.concat([before, approved, after, others], ignore_index=True)
+    words = pd.concat([before, approved, after, others])
+    return pd.concat([words, _odd_variants(results, words["phrase"])], ignore_index=True)
+
+
+def _odd_variants(results: Results, phrases: pd.Series) -> pd.DataFrame:
+    """As `FLT3-ITD`, the names that are not one word with a digit, or that also mean something else."""
+    tables = (rows(results, name, kind="mutation") for name in ("alterations", "unknown_significance"))
+    named = each_variant(pd.concat(own[["gene", "variant"]] for own in tables))
+    plain = named["variant"].str.fullmatch(r"([^\s()=]*\d[^\s()=]*)?")
+    odd = named[~plain | among(named["variant"].str.lower(), phrases.str.lower())].drop_duplicates()
+    gene, name = odd["gene"], odd["variant"]
+    return pd.DataFrame({"phrase": gene + "-" + name, "role": "variant", "name": gene, "value": name})
 
 
 def _grammar(results: Results) -> Iterator[Word]:
