@@ -126,6 +126,21 @@ def test_any_name_of_a_variant_can_be_asked_for(oddly_named, question, fit):
     assert all(f"{fit} of 9 patients" in own for own in said(*oddly_named, question))
 
 
+@pytest.mark.parametrize(
+    ("question", "phrases"),
+    [
+        ("EGFR exon 21", ["is named", "know no exons", "T790M"]),
+        ("EGFR exon 20", ["1 of 9", "no other change in the exon"]),
+        ("MYD88 L265P", ["is named", "ask for MYD88 L265."]),
+        ("MYD88 S219C", ["is named", "no protein change"]),
+        ("BRAF V600E", ["1 of 9", "ask for BRAF V600."]),
+    ],
+)
+def test_a_name_that_misses_carriers_says_so(oddly_named, question, phrases):
+    for own in said(*oddly_named, question):
+        assert all(phrase in own for phrase in phrases) and "no patient" not in own.lower()
+
+
 @pytest.mark.parametrize("most", [4, pytest.param(None, marks=pytest.mark.slow)])
 def test_no_link_is_dead_and_no_count_differs_from_its_link(reader, most):
     faults, views, counts = follow_links(reader, most)

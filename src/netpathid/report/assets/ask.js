@@ -46,7 +46,19 @@ async function understand(text, cohort) {
   }
 }
 
-function noSuchVariant(text, { role, name, value, kind, variant }) {
+/** Why a variant may have carriers whom its name does not find, as in answers.py. */
+function limitOfName({ name, kind, variant }, scope) {
+  if (kind !== "mutation" || !variant) return "";
+  if (/^ex(on|\d)/i.test(variant))
+    return `The tables know no exons: ${name} ${variant} can only be the name of a hot spot, such as in-frame changes there or skipping, and counts no other change in the exon.`;
+  const [, codon] = variant.toUpperCase().match(/^(?:P\.)?([A-Z]\d+)\D/) ?? [];
+  return codon && variantsOf(name, scope).includes(codon)
+    ? `Where the files give no protein change, a variant is named only by its codon: ask for ${name} ${codon}.`
+    : "";
+}
+
+function noSuchVariant(text, term) {
+  const { role, name, value, kind, variant } = term;
   const instead = (words) => text.replace(new RegExp(`(?<![\\w])${literal(variant)}(?![\\w])`), () => words);
   const nobody = `No patient in this study has`;
   if (role === "fusion")
@@ -59,9 +71,13 @@ function noSuchVariant(text, { role, name, value, kind, variant }) {
   const like = (own) => Number(own.slice(0, 3) === variant.slice(0, 3).toUpperCase());
   const named = variantsOf(name, assayedCohorts).sort((a, b) => like(b) - like(a));
   const shaped = /^(p\.)?[a-z]\d+[a-z*_]?(fs.*)?$|^exon|^itd$/i.test(variant);
-  const problem = shaped
+  const mutated = assayedCohorts.flatMap((own) => patientsOf(own).changes(geneTerm(name, { kind })));
+  const unnamed = shaped && mutated.some((own) => !own.detail.includes("p."));
+  const limit = limitOfName(term, assayedCohorts) || (unnamed && "Some have no protein change in the tables.");
+  const absent = shaped
     ? `${nobody} a variant of ${name} that the files call “${variant}”.`
     : `“${variant}” was not understood, as a name or as a variant of ${name}.`;
+  const problem = limit ? `No variant of ${name} is named “${variant}” here. ${limit}` : absent;
   return new Confusion(problem, [...(shaped ? [] : similarTo(variant)), ...named].slice(0, 8).map(instead));
 }
 
@@ -159,6 +175,7 @@ function caveats(found) {
     unique(partners.map((own) => own.name)).map((gene) =>
       remark(`${gene} counts as either partner of a driver fusion here. In shares, a fusion may count for the other gene.`),
     ),
+    given(unique(terms.map((term) => limitOfName(term, scope)))).map((own) => make("p", own)),
     wider.fit !== found.fit &&
       make("p", "That counts driver events. With changes of unknown significance too, it is ", shareIn(wider), "."),
     lacking.length > 0 &&
