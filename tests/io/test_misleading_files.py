@@ -285,3 +285,17 @@ def test_a_networks_own_numbers_are_no_entrez_ids(names):
 def test_a_count_or_remark_after_a_sets_genes_is_no_gene(tmp_path, names, ends):
     path = typed(tmp_path / "sets.gmt", "S1  na  KRAS  TP53  {}\nS2  na  EGFR  MYC  {}".format(*ends))
     assert read_gene_sets(path, names, Audit()).members == {"S1": ("KRAS", "TP53"), "S2": ("EGFR", "MYC")}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "kind"),
+    [
+        ("sample  gene  protein_change", "G12D", "mutations"),
+        ("Tumor_Sample_Barcode  Hugo_Symbol  Protein_Change", "p.G12D", "mutations"),
+        ("patient  gene  mutation  vaf", "R213*  0.3", "mutations"),
+        ("sample  gene  site", "lung", "clinical"),
+    ],
+)
+def test_genes_with_protein_changes_are_no_clinical_table(tmp_path, names, header, cells, kind):
+    path = typed(tmp_path / "a.tsv", f"{header}\nT-01  TP53  {cells}\nT-02  KRAS  {cells}")
+    assert recognise(path, names) == kind

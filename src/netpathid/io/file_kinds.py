@@ -26,10 +26,12 @@ from netpathid.io.file_names import split_extension
 from netpathid.io.fusions import is_one_samples
 from netpathid.io.gene_columns import GENE
 from netpathid.io.glance import Fit, Fits, Glance
+from netpathid.io.protein_changes import CHANGE
 from netpathid.io.sample_folders import files_below
-from netpathid.io.sample_lists import COHORT, PATIENT, SAMPLE, is_case_list
+from netpathid.io.sample_lists import COHORT, PATIENT, ROW_NAME, SAMPLE, is_case_list
 from netpathid.io.segments.callers import form_of
 from netpathid.io.segments.columns import holds_segments
+from netpathid.io.table.layout import TELLING_COLUMNS
 from netpathid.io.table.numbers import is_number
 from netpathid.io.table.reader import TableSource, source_name
 from netpathid.io.table.text import is_folder
@@ -38,6 +40,7 @@ from netpathid.model.errors import InputError
 from netpathid.model.gene_names import GeneNames, mostly
 
 _GISTIC = re.compile(r"all_lesions|(amp|del)_genes|(gistic_genes|table)_(amp|del)|scores\.gistic", re.I)
+_CHANGE = re.compile(r"p\..+|[A-Z]([a-z]{2})?\d+([A-Z*]|[A-Z][a-z]{2}|.*(fs|del|ins|dup).*)")
 _KIND_OF_EXTENSION = {
     ".gmt": "gene_sets",
     ".gmx": "gene_sets",
@@ -94,6 +97,16 @@ def _fit_of_segments(top: Glance) -> Fits:
     return {"segments": fit.given(holds_segments(top.source))}
 
 
+def _fit_of_changes(top: Glance) -> Fits:
+    """Genes with protein changes, under any title, are variants even without their effects."""
+    table, gene = top.table, top.table.find(*GENE.aliases)
+    if gene is None or not table.has(ROW_NAME):
+        return {}
+    beyond = zip(*(row[gene + 1 : gene + TELLING_COLUMNS] for row in table.preview), strict=True)
+    changed = any(mostly(map(_CHANGE.fullmatch, cells)) for cells in beyond)
+    return {"mutations": Fit.HEADER.given(changed or table.has(CHANGE))}
+
+
 def _fit_of_lists(top: Glance) -> Fits:
     """cBioPortal's files of `key: value`, lists of samples, and tables that link one name to another."""
     table = top.table
@@ -112,7 +125,7 @@ def _fit_of_lists(top: Glance) -> Fits:
 _READERS = (
     *(annotation.fit, clinical.fit, expression.fit, fusion_tables.fit, gene_sets.fit, markers.fit),
     *(matrices.fit, networks.fit, panels.fit, peaks.fit, scores.fit, variant_tables.fit),
-    *(_fit_of_segments, _fit_of_lists),
+    *(_fit_of_segments, _fit_of_changes, _fit_of_lists),
 )
 
 
