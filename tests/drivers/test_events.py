@@ -53,6 +53,7 @@ def one(gene, effect, codon=np.nan, among=None, **columns):
         ("MET", "Splice_Site", "X1010_splice", "hot spot: exon 14"),
         ("MET", "Splice_Site", "X400_splice", ""),
         ("TTN", NONSENSE, "R100*", ""),
+        ("KIT", MISSENSE, "N564S", ""),
         ("EZH2", MISSENSE, "Y641F", "hot spot: Y646"),
         ("CEBPA", "In_Frame_Ins", "K313dup", "hot spot"),
         ("POLE", MISSENSE, "P286R", "hot spot"),

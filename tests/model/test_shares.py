@@ -44,6 +44,11 @@ def test_a_rare_fusion_does_not_leave_a_process_to_the_few_with_rna():
     assert share(cohort(60, 1), "AB") == (60, 60)
 
 
+def test_nor_does_a_fusion_in_a_patient_who_was_not_sequenced():
+    cohort = Alterations([assay(first(A=20)[10:]), assay(first(B=5)[:15], kind="fusion")])
+    assert share(cohort, "AB") == (10, 90)
+
+
 def test_a_process_needs_its_mutations_even_if_none_was_seen():
     cohort = Alterations([assay(first(A=20)[:40]), assay(first(C=5, D=8), kind="loss")])
     assert share(cohort, "C") == (5, 100)

@@ -47,14 +47,14 @@ def at_hot_spots(variants: pd.DataFrame, spots: pd.DataFrame) -> pd.DataFrame:
     agrees |= pairs["residue"] == pairs["own_residue"]
     pairs = pairs.assign(offset=np.where(inside, offsets, -1).max(axis=1))
     pairs = pairs[(inside.any(axis=1) | by_codon | unplaced) & agrees]
-    found = pairs.drop_duplicates("number")
+    # A stretch of missense variants is too wide to make drivers. It adds its name to its codons' alleles.
+    naming = (pairs["residue"] == "") & (pairs["least"] == MISSENSE)
+    found = pairs[~naming].drop_duplicates("number")
 
     named = [_names(row) for row in found.itertuples()]
     table = pd.DataFrame(named, found["number"], ["allele", "change", "evidence"], str)
-    # A codon may lie in a named stretch, and its variants then have both names.
-    stretch = pairs[pairs["residue"].eq("") & pairs["name"].ne("")].groupby("number")["name"].first()
-    both = table["allele"] + "," + stretch.drop(found["number"][found["residue"] == ""], errors="ignore")
-    table["allele"] = both.dropna().combine_first(table["allele"])
+    stretch = pairs[naming & (pairs["own_class"] == MISSENSE)].groupby("number")["name"].first()
+    table["allele"] += ("," + stretch).reindex(table.index, fill_value="")
     return number.to_frame("number").join(table, on="number", how="inner").drop(columns="number")
 
 

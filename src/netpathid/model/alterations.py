@@ -161,7 +161,8 @@ class Alterations:
         for kind in filter(seen.__contains__, usable):
             own = np.array([hit[1] == kind for hit in hits])
             had = known & assayed[own].any(axis=0)
-            if kind in needed or 2 * had.sum() >= known.sum() or rates[own].sum() > _MINOR * rates.sum():
+            adds = rates[own].sum() > _MINOR * rates.sum() and altered[own][:, had].any()
+            if kind in needed or 2 * had.sum() >= known.sum() or adds:
                 known = had
             else:
                 counts[own] = 0
