@@ -14,6 +14,8 @@ USUAL_CORRELATION = 0.01
 """The mean correlation within a set that limma assumes. It will do beside a permutation of the samples."""
 LEAST_CORRELATION = 0.05
 """Without samples, however little a network shows: 1 set in 100 exceeds this in leukaemia arrays."""
+MOST_CORRELATION = 0.4
+"""No shuffle of seven cohorts' labels showed more. Beyond it, the neighbours share a real change."""
 # In standard deviations: the least, in quarters, at which shuffled labels gave calls in at most a tenth of
 # runs in each of seven cohorts.
 _SHARED_SHIFT = 1.75

@@ -20,6 +20,7 @@ from netpathid.numerics.randomness import random_stream
 from netpathid.pathways.convolution import Tails
 from netpathid.pathways.correlation import (
     LEAST_CORRELATION,
+    MOST_CORRELATION,
     USUAL_CORRELATION,
     allow_shared_shift,
     assume_correlation,
@@ -141,7 +142,7 @@ class Scorer:
         measured = select_genes(reach, columns)
         if loci.relabelled is None:
             seen = neighbour_correlation(self._operator, columns, grade(loci.weights["evidence"].to_numpy()))
-            return allow_shared_shift(tails, measured, max(seen, LEAST_CORRELATION))
+            return allow_shared_shift(tails, measured, min(max(seen, LEAST_CORRELATION), MOST_CORRELATION))
         tails = assume_correlation(tails, measured, USUAL_CORRELATION)
         if loci.relabelled.empty:
             return tails
