@@ -108,6 +108,7 @@ def test_a_codon_with_no_known_place_names_the_spot_and_guesses_no_amino_acid():
         ("ABL1", MISSENSE, (133748283, 130872896), "C", "T", "T315"),
         ("MYD88", MISSENSE, (38182641, 38141150), "T", "C", "L265P"),
         ("TERT", "5'Flank", (1295228, 1295113), "G", "A", "promoter"),
+        ("TP53", "Silent", (7579312, 7675994), "C", "T", "X125_splice"),
         ("MET", "Intron", (116411850, 116771796), "A" * 30, "-", "exon 14"),
     ],
 )

@@ -40,6 +40,11 @@ def test_a_panel_is_recognised(patients, genes):
     assert panels.shape[1] == patients and panels.all(axis=None)
 
 
+def test_a_few_patients_with_variants_in_known_genes_alone_are_no_exomes():
+    table = maf(named("s", 11), ["ALK"] * 8 + ["ATRX", "NRAS", "PTPN11"])
+    assert len(panels_of(table)) == 4
+
+
 @pytest.mark.parametrize(("patients", "each"), [(3, 5), (20, 3), (200, 10), (200, 200)])
 def test_exomes_are_not_taken_for_a_panel_however_quiet(patients, each):
     samples = named("s", patients)

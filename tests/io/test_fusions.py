@@ -105,9 +105,9 @@ def test_arribas_doubtful_calls_count_only_if_they_are_known(tmp_path, names):
     assert listed(found, "five three frame") == [
         "EML4 ALK in",
         "GOPC ROS1 in",
-        "IGH MYC ",
-        "NF1  out",
-        "RB1 RET out",
+        "IGH MYC none",
+        "NF1  none",
+        "RB1 RET none",
     ]
     assert found.samples == ["S1"]
     assert found.rows["ordered"].all()

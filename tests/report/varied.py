@@ -142,12 +142,14 @@ class Tables:
         ]
         return set(rows["patient"][rows["kinds"].str.contains(kind) & np.array(on_panel)])
 
-    def genes(self, genes, kind="", scope="", effect="", variant=""):
+    def genes(self, genes, kind="", scope="", effect="", variant="", wild=False):
         needed = self.drivers[self.drivers["gene"].isin(genes)][["gene", "kind"]].drop_duplicates().to_numpy()
         assayed = self.everyone.intersection(*(self.assayed(*hit) for hit in needed))
         if not len(needed) or len(genes) > 1:
             usual = "mutation" if "mutation" in self.kinds else "gain"
             assayed &= set().union(*(self.assayed(gene, usual) for gene in genes))
+        if wild:
+            assayed &= self.assayed(genes[0], "mutation")
         if kind:
             seen = set().union(*(self.assayed(gene, kind) for gene in genes))
             assayed = seen & assayed if len(genes) > 1 else seen
@@ -258,7 +260,11 @@ def _leaves():
         (text, ("trait", ["arm_calls", "call", "loss"], {"arm": "1p"})) for text in ("1p loss", "1P lost")
     ]
     traits += [("hypermutated", ("trait", ["assays", "hypermutated", "true"], {"data": "mutations"}))]
-    lacking = {"not mutated": {"kind": "mutation"}, "without deletion": {"kind": "loss"}, "wild-type": {}}
+    lacking = {
+        "not mutated": {"kind": "mutation"},
+        "without deletion": {"kind": "loss"},
+        "wild-type": {"wild": True},
+    }
     variants += [
         (f"patients with TP53 {words}", ("not", ("genes", [["TP53"]], own))) for words, own in lacking.items()
     ]

@@ -124,6 +124,13 @@ def test_a_calls_span_is_its_width_at_half_of_its_height_above_the_arm():
     assert found["focal"].all()
 
 
+def test_in_numbers_of_copies_only_none_is_deep_and_over_twice_the_ploidy_is_amplified():
+    changes = [("CDKN2A", -2), ("CDKN2A", -1), ("EGFR", 3), ("EGFR", 2)]
+    table = segments([at(gene, change, [PATIENTS[place]])[0] for place, (gene, change) in enumerate(changes)])
+    events = find_drivers([table.assign(value=table["value"] + 2)], genome="hg19").alterations
+    assert set(events["patient"]) == {PATIENTS[0], PATIENTS[2]}
+
+
 def test_segments_say_which_of_a_studys_own_calls_are_a_whole_arms():
     focal, broad, unseen, unmeasured = PATIENTS[:4]
     table = segments(at("EGFR", 1.2, [focal]), PATIENTS[:3], levels={(broad, "7"): 1.1})

@@ -43,7 +43,7 @@ def fusion_ends(fusions: pd.DataFrame, places: pd.DataFrame, amplified: pd.DataF
     carried = pd.MultiIndex.from_frame(ends[["patient", "gene"]]).isin(pd.MultiIndex.from_frame(amplified))
     doubtful = (crowd >= _SHATTERED) | carried | gap.isna() | ends["beside"]
     # The frame of a break in DNA is a guess, since splicing often restores it.
-    doubtful |= (ends["frame"] == "out") & ~ends["dna"]
+    doubtful |= ((ends["frame"] == "out") & ~ends["dna"]) | (ends["frame"] == "none")
     return ends.assign(sound=~doubtful.groupby(ends["number"]).transform("any"))
 
 
@@ -52,14 +52,19 @@ def judge_fusions(ends: pd.DataFrame, known: Known) -> pd.Series:
     listed = known.fusions.assign(partner=known.fusions["partners"].str.split(",")).explode("partner")
 
     def fitting(partner: pd.Series, either_way: pd.Series) -> pd.Series:
-        pairs = ends[["gene", "side"]].assign(partner=partner, free=either_way).reset_index()
+        pairs = ends[["gene", "side", "frame"]].assign(partner=partner, free=either_way).reset_index()
         pairs = pairs.merge(listed, on=["gene", "partner"], suffixes=("", "_kept"))
         fits = pairs["free"] | (pairs["side_kept"] == "either") | (pairs["side_kept"] == pairs["side"])
+        # A gene that gives the 3' end needs a partner to start it. The other may drive by losing its tail.
+        fits &= ~((pairs["frame"] == "none") & (pairs["partner"] == "") & (pairs["side_kept"] == "3"))
         return pd.Series(ends.index.isin(pairs["index"][fits]), ends.index)
 
     # A file may show only the reciprocal product, but neighbours in the other order are a read-through.
     # An unnamed partner, as break-apart FISH gives, fits a gene that drives with any.
     usual = fitting(ends["partner"], ~ends["ordered"] | ends["dna"] | ~ends["beside"])
+    # Within one gene, only a duplication or deletion that keeps the frame activates it.
+    keeps_frame = (ends["frame"] == "in") | ((ends["frame"] == "") & ~ends["dna"])
+    usual &= (ends["gene"] != ends["partner"]) | keeps_frame
     other = fitting(pd.Series("", ends.index), ~ends["ordered"]) & ends["sound"]
     # Where the file calls a fusion a driver, its known gene is meant, and else its 3' one.
     said = ends["verdict"] == "driver"

@@ -32,8 +32,11 @@ def at_hot_spots(variants: pd.DataFrame, spots: pd.DataFrame) -> pd.DataFrame:
     texts = distinct[_KEY].astype(dict.fromkeys(["gene", "effect", "ref", "alt", "change"], str))
     texts = texts.assign(number=number, codon=distinct["codon"], own_class=classify(distinct))
     texts["own_residue"] = texts["change"].str[2]
+    texts["exon"] = texts["change"].str.extract(r"^(exon \d+)", expand=False)
     pairs = texts.merge(spots.join(_CLASSES, on="effect").drop(columns="effect"), on="gene")
-    pairs = pairs[pairs["own_class"].between(pairs["least"], pairs["most"])]
+    pairs = pairs[
+        pairs["own_class"].between(pairs["least"], pairs["most"]) | (pairs["exon"] == pairs["name"])
+    ]
 
     # A gene's exons in one build do not fall on its hot spots in the other, so the build need not be known.
     offsets = pairs["position"].to_numpy()[:, None] - pairs[["hg19", "hg38"]].to_numpy()
@@ -41,10 +44,12 @@ def at_hot_spots(variants: pd.DataFrame, spots: pd.DataFrame) -> pd.DataFrame:
     inside = (offsets > -np.where(anywhere, length, 1)[:, None]) & (offsets < pairs[["bases"]].to_numpy())
     by_codon = pairs["codon"].between(pairs["first"], pairs["last"])
     unplaced = (pairs["name"].map(_BY_EFFECT) == pairs["effect"]) & pairs["position"].isna()
-    unplaced &= pairs["codon"].isna()
+    unplaced = (unplaced & pairs["codon"].isna()) | (pairs["exon"] == pairs["name"])
     # Transcripts number their codons differently, and the amino acid shows that this is the one meant.
     agrees = (pairs["residue"] == "") | ~pairs["own_residue"].str.isalpha().fillna(False)
     agrees |= pairs["residue"] == pairs["own_residue"]
+    # A change that keeps the amino acid is silent, whatever its row's class says.
+    agrees &= (pairs["least"] != MISSENSE) | ~pairs["change"].str.endswith("=")
     pairs = pairs.assign(offset=np.where(inside, offsets, -1).max(axis=1))
     pairs = pairs[(inside.any(axis=1) | by_codon | unplaced) & agrees]
     # A stretch of missense variants is too wide to make drivers. It adds its name to its codons' alleles.
@@ -53,7 +58,8 @@ def at_hot_spots(variants: pd.DataFrame, spots: pd.DataFrame) -> pd.DataFrame:
 
     named = [_names(row) for row in found.itertuples()]
     table = pd.DataFrame(named, found["number"], ["allele", "change", "evidence"], str)
-    stretch = pairs[naming & (pairs["own_class"] == MISSENSE)].groupby("number")["name"].first()
+    stretch = pairs[naming & (pairs["own_class"] == MISSENSE) & pairs["exon"].isna()]
+    stretch = stretch.groupby("number")["name"].first()
     table["allele"] += ("," + stretch).reindex(table.index, fill_value="")
     return number.to_frame("number").join(table, on="number", how="inner").drop(columns="number")
 

@@ -118,7 +118,8 @@ def _is_panel(counts: Integers, known: Booleans, most: float, in_exomes: float =
         return False
     saturated = recurring > genes / 2 and bdtrc(recurring - 1, genes, 0.3) < 0.01
     chosen = cancer >= _KNOWN_ON_PANELS * genes and bdtrc(cancer - 1, genes, in_exomes) < 1e-4
-    return bool(saturated or chosen)
+    only_known = cancer == genes and _EXOME_ON_PANEL ** counts.sum() < 1e-4
+    return bool(saturated or chosen or only_known)
 
 
 def _versions(hits: sparse.csr_array, names: pd.Index, total: Integers) -> dict[str, Integers]:

@@ -126,7 +126,8 @@ class Shelf:
     def contents(self, files: CohortFiles, audit: Audit) -> Contents:
         """Read every file of a cohort that has samples."""
         files, found = _with_segments_in_place(files), Contents()
-        sources, in_maf = {kind: source for kind, source in files if source is not None}, []
+        sources = {kind: source for kind, source in files if source is not None}
+        in_maf, tested = [], Panels()
         for kind in (kind for kind in MEASURED if kind in sources):
             data = self.read(kind, sources[kind], own := Audit(), files.probes)
             if kind == "segments":
@@ -134,8 +135,8 @@ class Shelf:
             elif kind == "mutations":
                 # pandas copies `attrs` at every step, and the patients may be many.
                 found.variants, found.patients = pd.DataFrame(data), data.attrs["patients"]
-                found.variants.attrs = {**data.attrs, "patients": {}, "fusions": []}
-                in_maf = data.attrs["fusions"]
+                found.variants.attrs = {name: data.attrs[name] for name in ("listed", "build")}
+                in_maf, tested = data.attrs["fusions"], data.attrs["panels"]
                 found.samples[kind] = found.variants["sample"].cat.categories.tolist()
             elif kind == "fusions":
                 found.fusions, found.samples[kind] = data, data.samples
@@ -166,7 +167,7 @@ class Shelf:
         if found.fusions:
             self._add_fusion_samples(found, found.fusions.samples, sources)
         if found.samples.keys() & {"mutations", "copy_number"}:
-            self._add_panels(found, sources, audit)
+            self._add_panels(found, sources, tested, audit)
         for kind, (source, *_) in ((kind, each(given)) for kind, given in sources.items()):
             found.places[kind] = source_place(source) if isinstance(source, Path) else f"the {kind} DataFrame"
         return found
@@ -181,10 +182,10 @@ class Shelf:
             if not (made_from_file and {*listed} <= {*named}):
                 found.lists["fusion_samples"] = listed
 
-    def _add_panels(self, found: Contents, sources: dict[str, Any], audit: Audit) -> None:
+    def _add_panels(self, found: Contents, sources: dict[str, Any], tested: Panels, audit: Audit) -> None:
         names, source = self.genomes.names, sources.get("panels")
         stated = {} if source is None else read_panels(source, names, audit)
-        given = [*stated.items()]
+        given = [*stated.items(), ("mutations", tested)]
         for kind, clinical in found.clinical.items():
             given.append(("mutations", panels_in_column(clinical.table, sources[kind], names, audit)))
         genes = [*found.matrices["copy_number"].index] if "copy_number" in found.matrices else []

@@ -35,6 +35,7 @@ from netpathid.io.table.layout import TELLING_COLUMNS
 from netpathid.io.table.numbers import is_number
 from netpathid.io.table.reader import TableSource, source_name
 from netpathid.io.table.text import is_folder
+from netpathid.io.typed_changes import LOOSE_CHANGE
 from netpathid.io.vcf import is_vcf
 from netpathid.model.errors import InputError
 from netpathid.model.gene_names import GeneNames, mostly
@@ -104,7 +105,9 @@ def _fit_of_changes(top: Glance) -> Fits:
         return {}
     beyond = zip(*(row[gene + 1 : gene + TELLING_COLUMNS] for row in table.preview), strict=True)
     changed = any(mostly(map(_CHANGE.fullmatch, cells)) for cells in beyond)
-    return {"mutations": Fit.HEADER.given(changed or table.has(CHANGE))}
+    return {
+        "mutations": Fit.HEADER if changed or table.has(CHANGE) else Fit.CELLS.given(table.has(LOOSE_CHANGE))
+    }
 
 
 def _fit_of_lists(top: Glance) -> Fits:

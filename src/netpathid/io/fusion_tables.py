@@ -16,6 +16,7 @@ from netpathid.io.glance import Fit, Fits, Glance
 from netpathid.io.protein_changes import CHANGE
 from netpathid.io.table.reader import Column, Table, TableSource, column_at, column_key, open_table
 from netpathid.io.totals import totals
+from netpathid.io.typed_changes import NEGATIVE, UNKNOWN
 from netpathid.io.variants import VERDICTS, verdicts
 from netpathid.model.audit import Audit
 from netpathid.model.gene_names import GeneNames, mostly
@@ -64,13 +65,11 @@ TELLING = (_FIVE, _THREE, _NAME, _OF_CALLERS, _OF_PORTAL)
 # Beside these, a column of fusions is one of a clinical table's labels.
 _CLINICAL = _optional("", ["age", "sex", "gender", "stage", "grade", "subtype"])
 
-_NEGATIVE = re.compile(
-    r"no|none|neg(ative)?|(fusion)?(negative|absent)|no(ne|t|fusions?)(detected|found)?|wt|0"
-)
-_UNKNOWN = re.compile(r"|na|nan|null|nd|unknown|not(tested|done|assayed|available|profiled)|fail(ed)?")
 _BETWEEN_FUSIONS = re.compile(r"\s*[,;|]\s*(?![^()]*\))")
 _IN_FRAME = re.compile(r"inframe|^(yes|true)$")
-_OUT_OF_FRAME = re.compile(r"outofframe|outframe|frameshift|stopcodon|antisense|^(no|false)$")
+_OUT_OF_FRAME = re.compile(r"outofframe|outframe|frameshift|stopcodon|^(no|false)$")
+NO_PROTEIN = re.compile(r"antisense|intergenic|5'-5'|3'-3'|\(\d+\)", re.IGNORECASE)
+"""Genes joined head to head or tail to tail; or a break between genes, whose distances Arriba gives."""
 _BREAK_IN_DNA = re.compile(r"del(etion)?|dup(lication)?|ins(ertion)?|inv(ersion)?|tra(nslocation)?")
 
 NO_FUSION, NOT_KNOWN = "no fusion", "not known"
@@ -145,7 +144,10 @@ def read_calls(
         absent = _without_fusion(text or first)
         if of_breaks or not (_without_fusion(first) and _without_fusion(second)):
             five, three, told = pair_of_sites(first, second, row.get("event", ""), names, known)
-            doubt = call.rejected or _arribas_doubt(row, gene_pair(five, three, names) in known)
+            # Circular RNAs join the exons of any gene, so those are never trusted for their names.
+            doubt = call.rejected or _arribas_doubt(
+                row, five != three and gene_pair(five, three, names) in known
+            )
             yield call._replace(five=five, three=three, ordered=told or in_order, rejected=doubt)
         elif absent == NO_FUSION or (absent and not gene):
             yield call._replace(rejected=absent)
@@ -194,7 +196,9 @@ def _names_column(table: Table) -> int | None:
 
 def _without_fusion(cell: str) -> str:
     key = column_key(cell)
-    return NO_FUSION if _NEGATIVE.fullmatch(key) else NOT_KNOWN if _UNKNOWN.fullmatch(key) else ""
+    return (
+        NO_FUSION if NEGATIVE.fullmatch(key) else NOT_KNOWN if key == "nd" or UNKNOWN.fullmatch(key) else ""
+    )
 
 
 def _described(row: Mapping[str, str]) -> Call:
@@ -202,12 +206,13 @@ def _described(row: Mapping[str, str]) -> Call:
     frame, event, dna, rna, kind, status = (
         column_key(row.get(name, "")) for name in ("frame", "event", "dna", "rna", "class", "status")
     )
-    # Genes that are joined head to head or tail to tail make no protein.
-    opposed = re.search(r"5'-5'|3'-3'", row.get("type", ""))
-    is_out = opposed or _OUT_OF_FRAME.search(frame) or _OUT_OF_FRAME.search(event)
+    barren = any(
+        NO_PROTEIN.search(row.get(name, "")) for name in ("type", "frame", "event", "name", "five", "three")
+    )
+    is_out, is_in = (words.search(frame) or words.search(event) for words in (_OUT_OF_FRAME, _IN_FRAME))
     return Call(
         row["sample"],
-        frame="out" if is_out else "in" if _IN_FRAME.search(frame) or _IN_FRAME.search(event) else "",
+        frame="none" if barren else "out" if is_out else "in" if is_in else "",
         dna=dna in ("yes", "true") or (dna != "no" and rna != "yes" and bool(_BREAK_IN_DNA.fullmatch(kind))),
         verdict=row["verdict"],
         rejected=f"its status is {status}" if status in ("germline", "uncalled") else "",

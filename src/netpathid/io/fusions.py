@@ -17,6 +17,7 @@ from netpathid.io.file_names import PACKED
 from netpathid.io.fusion_names import Pairs, is_no_gene, locus_of, split_name
 from netpathid.io.fusion_tables import (
     NO_FUSION,
+    NO_PROTEIN,
     NOT_KNOWN,
     SAMPLE,
     Call,
@@ -105,7 +106,9 @@ def with_maf_fusions(
 ) -> FusionCalls:
     """Those `found` in other files, and the `sample gene name verdict` of a MAF's rows of class Fusion."""
     calls = [
-        Call(sample, *(split_name(name, names, gene) or ()))._replace(dna=True, verdict=verdict)
+        Call(sample, *(split_name(name, names, gene) or ()))._replace(
+            frame="none" * bool(NO_PROTEIN.search(name)), dna=True, verdict=verdict
+        )
         for sample, gene, name, verdict in rows
     ]
     own = _collect(calls, names, audit, input)
@@ -213,7 +216,7 @@ def _each_once(rows: pd.DataFrame) -> pd.DataFrame:
     # A pair without an order takes that of the sample's first row with these genes.
     ends = ["five", "three"]
     rows.loc[~rows["ordered"], ends] = rows.groupby(pair)[ends].transform("first")
-    best = {"frame": ["out", "", "in"], "verdict": ["", "passenger", "driver"]}
+    best = {"frame": ["none", "out", "", "in"], "verdict": ["", "passenger", "driver"]}
     graded = rows.astype({name: pd.CategoricalDtype(words, ordered=True) for name, words in best.items()})
     merged = graded.groupby(["sample", *ends], as_index=False).max()
     return merged.astype({"frame": str, "verdict": str, "ordered": bool, "dna": bool})

@@ -21,8 +21,14 @@ from netpathid.io.table.reader import Table, TableSource, read_rows
 from netpathid.io.table.text import is_folder, source_name, source_place
 from netpathid.io.transcripts import Preference, gene_preference
 from netpathid.io.variant_files import MAF, RAW_VCF, TABLE, VCF, spare_files, whole_name
-from netpathid.io.variant_filters import COMMON, failed_samples
-from netpathid.io.variant_tables import SAMPLE, has_variant_columns, open_mutations, read_variants
+from netpathid.io.variant_filters import COMMON, NOT_MUTATED, NOT_TESTED, failed_samples
+from netpathid.io.variant_tables import (
+    SAMPLE,
+    has_variant_columns,
+    is_variant_header,
+    open_mutations,
+    read_variants,
+)
 from netpathid.io.variants import interpret
 from netpathid.io.vcf import is_annotated, is_vcf, read_vcf, tumours_in
 from netpathid.model import limits
@@ -30,6 +36,7 @@ from netpathid.model.audit import Audit
 from netpathid.model.builds import labelled_build
 from netpathid.model.errors import InputError, for_each
 from netpathid.model.gene_names import GeneNames
+from netpathid.model.panels import Panels
 from netpathid.model.samples import GDC_ID
 
 _DETAILS = ("chrom", "position", "ref", "alt", "change", "codon", "verdict")
@@ -57,7 +64,7 @@ def read_mutations(
         `sample` and the columns of `Mutations.variants`, sorted, with each variant once. The categories of
         `sample` are all that were sequenced, even those left without a variant. Its `attrs` are `listed`,
         whether the file lists everyone who was sequenced; the `build` that it states, or None; the samples'
-        `patients`, where it names both; and the `sample gene name verdict` of its `fusions`.
+        `patients`, where it names both; the `sample gene name verdict` of its `fusions`; and any `panels`.
     """
     whole = source[0].absolute().parent if isinstance(source, tuple) else source
     input, place, prefer = source_name(whole), source_place(whole), gene_preference(names, prominent)
@@ -101,9 +108,25 @@ def read_mutations(
         | {name: rows[name].array[kept] for name in _DETAILS}
     )
     build = labelled_build(rows["build"].unique())
-    variants.attrs = {"listed": bool(sequenced), "build": build, "patients": patients}
-    variants.attrs["fusions"] = fusions.to_numpy().tolist()
+    panels = _tested_genes(samples, genes, rejected)
+    variants.attrs = {"listed": bool(sequenced or panels.genes), "build": build, "patients": patients}
+    variants.attrs |= {"fusions": fusions.to_numpy().tolist(), "panels": panels}
     return variants
+
+
+def _tested_genes(samples: pd.Categorical, genes: pd.Categorical, rejected: pd.Series) -> Panels:
+    """A table that lists genes without a variant shows what was looked at: its genes, unless not tested."""
+    unchanged, untested = (
+        (rejected == f"its status is {own}").to_numpy() for own in (NOT_MUTATED, NOT_TESTED)
+    )
+    if not (unchanged | untested).any():
+        return Panels()
+    lacking = (
+        pd.Series(genes[untested], dtype=object).groupby(samples[untested], observed=True).agg(frozenset)
+    )
+    codes, lists = pd.factorize(pd.Series([lacking.get(name, frozenset()) for name in samples.categories]))
+    panels = {f"tested {at + 1}": frozenset(genes.categories) - own for at, own in enumerate(lists)}
+    return Panels(pd.Series(np.array([*panels])[codes], samples.categories, str), panels)
 
 
 def _patients(rows: pd.DataFrame, audit: Audit, input: str) -> dict[str, str]:
@@ -195,8 +218,9 @@ def holds_one_tumour(source: object) -> bool:
 
 def _holds_variants(path: Path) -> bool:
     with suppress(InputError):
-        is_maf = split_extension(path.name)[1] == ".maf"
-        return is_maf or is_vcf(path) or has_variant_columns(open_mutations(path))
+        if split_extension(path.name)[1] == ".maf" or is_vcf(path):
+            return True
+        return has_variant_columns(open_mutations(path)) if _has_rows(path) else is_variant_header(path)
     return False
 
 

@@ -28,7 +28,7 @@ HALVES = (
     Column("residues", ["Amino_acids"], required=False),
 )
 _NAMES = "Ala Arg Asn Asp Cys Gln Glu Gly His Ile Leu Lys Met Phe Pro Ser Thr Trp Tyr Val Sec Xaa Ter %3D"
-_LETTERS = dict(zip(_NAMES.split(), "ARNDCQEGHILKMFPSTWYVUX*=", strict=True))
+AMINO_ACIDS = dict(zip(_NAMES.split(), "ARNDCQEGHILKMFPSTWYVUX*=", strict=True))
 # After `p.` anywhere, as behind a transcript's name, or else alone in the cell.
 _CHANGE = r"^(?:(?:.*?[:( ])??p\.\(?|(?P<bare>[A-Z*](?:[a-z]{2})?\d))(?P<rest>[^,;|:()/ ]*)"
 
@@ -58,7 +58,7 @@ def effect_of(change: str) -> str:
 
 
 def short_changes(written: pd.Series) -> tuple[pd.Categorical, np.ndarray]:
-    """Each row's change, or "", and the first codon that it touches, or NaN.
+    """Each row's change, or "", and the first codon that it touches, or NaN. `exon 19 deletion` stays.
 
     Examples
     --------
@@ -75,13 +75,16 @@ def short_changes(written: pd.Series) -> tuple[pd.Categorical, np.ndarray]:
     text = pc.binary_join_element_wise(pc.struct_field(parts, "bare"), pc.struct_field(parts, "rest"), "")
     spelled_out = pc.match_substring_regex(text, r"[A-Z][a-z]{2}|%").fill_null(False)
     short = text.filter(spelled_out)
-    for name, letter in _LETTERS.items():
+    for name, letter in AMINO_ACIDS.items():
         short = pc.replace_substring(short, name, letter)
     text = pc.replace_with_mask(text, spelled_out, short)
     text = pc.replace_substring_regex(text, r"^([A-Z]\d+)X$", r"\1*")
     digits = pc.struct_field(pc.extract_regex(text, r"^[A-Z*]*(?P<codon>\d{1,6})"), "codon")
     codons = digits.cast(pa.float32()).to_numpy(zero_copy_only=False)
-    text = pc.if_else(digits.is_valid(), pc.binary_join_element_wise("p.", text, ""), "").dictionary_encode()
+    exons = pc.if_else(pc.match_substring_regex(cells, r"^exon \d+( [a-z]+)?$"), cells, "")
+    text = pc.if_else(
+        digits.is_valid(), pc.binary_join_element_wise("p.", text, ""), exons
+    ).dictionary_encode()
     codes = written.cat.codes.to_numpy()
     names = pd.Index(text.dictionary.to_pandas())
     return pd.Categorical.from_codes(text.indices.to_numpy()[codes], names, validate=False), codons[codes]

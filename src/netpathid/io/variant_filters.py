@@ -29,10 +29,12 @@ FILTERS = (
     Column("hotspot", required=False),
 )
 COMMON = "it is common in the population"
+NOT_MUTATED, NOT_TESTED = "not mutated", "not tested"
+"""The statuses of a row that says which gene was looked at, and names no variant."""
 _FAILED = "it failed the filter "
 _NOT_SOMATIC = {
     "status": r"(likely|strong|putative)?(germline|loh)+(proxi)?|wildtype|reference|none|uncalled"
-    r"|posttranscriptional.*",
+    r"|posttranscriptional.*|notmutated|nottested",
     "validation": r"invalid|wildtype|redacted",
 }
 _HARMLESS = frozenset(

@@ -15,8 +15,9 @@ from netpathid.io.glance import Fit, Fits, Glance
 from netpathid.io.inherited import is_frequency
 from netpathid.io.protein_changes import CHANGE, HALVES
 from netpathid.io.sample_lists import SAMPLE_NAMES
-from netpathid.io.table.reader import Column, Table, TableSource, column_at, open_table
+from netpathid.io.table.reader import Column, Table, TableSource, column_at, column_key, open_table, read_rows
 from netpathid.io.transcripts import BETWEEN_GENES, TRANSCRIPTS, Preference, main_rows
+from netpathid.io.typed_changes import CODING, LOOSE_CHANGE, spelled_out
 from netpathid.io.variant_filters import FILTERS
 from netpathid.io.variants import VERDICTS, interpret
 from netpathid.model import limits
@@ -89,6 +90,12 @@ def has_variant_columns(table: Table) -> bool:
     return table.has(GENE) and table.find(*EFFECT.aliases, *REGION.aliases) is not None
 
 
+def is_variant_header(path: Path) -> bool:
+    """Whether a file without rows has the titles of a table of variants."""
+    titles = {column_key(title) for _, row in read_rows(path) for title in row}
+    return not titles.isdisjoint(GENE.keys) and not titles.isdisjoint([*EFFECT.keys, *REGION.keys])
+
+
 def _is_from_vep(table: Table) -> bool:
     return all(table.find(title) is not None for title in ("Location", "Allele", "Consequence"))
 
@@ -104,6 +111,10 @@ def read_variants(table: Table, sample: Column, prefer: Preference, audit: Audit
         table.find("Variant_Classification") is None and table.find("CANONICAL", "Feature") is not None
     )
     columns = [*COLUMNS, *(() if table.has(CHANGE) else HALVES), *(TRANSCRIPTS if by_transcript else ())]
+    bare = table.find(*EFFECT.aliases, *REGION.aliases) is None
+    columns = [LOOSE_CHANGE if bare and own is CHANGE else own for own in columns]
+    if not table.has(START) and (not bare or table.has(LOOSE_CHANGE)):
+        columns.append(CODING)
     own = sample if table.has(sample) else replace(sample, required=False)
     rows = with_ids(table.read([own, PATIENT, *columns, *frequencies]), table)
     if _is_from_vep(table):
@@ -122,6 +133,8 @@ def read_variants(table: Table, sample: Column, prefer: Preference, audit: Audit
             rows = rows.assign(gene=listed).explode("gene").astype({"gene": "category"})
     elif by_transcript and {"start", "effect"} <= {*rows}:
         rows = main_rows(rows, prefer)
+    elif {"change", "coding"} & {*rows} and (bare or "start" not in rows):
+        rows = spelled_out(rows, table, audit)
     if "build" not in rows:
         stated = labelled_build(table.preamble) or labelled_build([Path(table.place).name])
         rows["build"] = pd.Series(stated or "", rows.index, "category")

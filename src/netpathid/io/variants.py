@@ -32,7 +32,7 @@ _CLAIMS = {
 }
 _NUMBERED_BUILDS = {"36": "hg18", "36.1": "hg18", "37": "hg19", "19": "hg19", "38": "hg38"}
 # The one promoter with accepted hot spots, in hg19 and hg38 alike. Annotators may give it no gene.
-_PROMOTER_GENE, _PROMOTER_CHROM, _PROMOTER = "TERT", "5", (1_295_000, 1_295_400)
+PROMOTER_GENE, _PROMOTER_CHROM, _PROMOTER = "TERT", "5", (1_295_000, 1_295_400)
 
 
 def interpret(rows: pd.DataFrame, prefer: Preference, input: str, place: str, audit: Audit) -> pd.DataFrame:
@@ -45,7 +45,9 @@ def interpret(rows: pd.DataFrame, prefer: Preference, input: str, place: str, au
     )
     change, codon = short_changes(_changes(rows, blank, prefer))
     if "effect" not in rows and "region" not in rows and "change" in rows:
-        rows = rows.assign(effect=pd.Categorical(change.map(effect_of, na_action="ignore")))
+        stated = np.asarray(rows.get("stated", blank), object)
+        spelled = change.map(effect_of, na_action="ignore")
+        rows = rows.assign(effect=pd.Categorical(np.where(stated == "", spelled, stated)))
     start = rows.get("start", pd.Series(np.nan, rows.index))
     found = rows.filter(["sample", "patient", "gene_id", "file"]).assign(
         gene=_tidied(rows["gene"], lambda cell: genes.get(cell, cell)) if genes else rows["gene"],
@@ -80,10 +82,10 @@ def _with_promoter(rows: pd.DataFrame, input: str, audit: Audit) -> pd.DataFrame
     inside &= rows["rank"] >= len(NONSILENT) + len(SYNONYMOUS)
     if not inside.any():
         return rows
-    others = {*rows.loc[inside, "gene"]} - {_PROMOTER_GENE}
-    audit.record(input, "gene", others, "renamed", f"to {_PROMOTER_GENE}, for variants in its promoter")
+    others = {*rows.loc[inside, "gene"]} - {PROMOTER_GENE}
+    audit.record(input, "gene", others, "renamed", f"to {PROMOTER_GENE}, for variants in its promoter")
     for name in rows.columns.intersection(["gene", "gene_id"]):
-        rows[name] = rows[name].astype(str).mask(inside, _PROMOTER_GENE).astype("category")
+        rows[name] = rows[name].astype(str).mask(inside, PROMOTER_GENE).astype("category")
     return rows.assign(rank=rows["rank"].mask(inside, EFFECTS.index("5'Flank")))
 
 

@@ -47,8 +47,8 @@ class Fusions:
     rows
         `patient`, and the genes at the `five` and `three` prime ends, all as text. One is "" if the break
         leads outside any gene, and both are the same within one gene. Then whether the file tells the ends
-        apart, `ordered`; the `frame` (`in`, `out` or ""); whether it was seen in `dna`; and a `verdict`, as
-        for mutations.
+        apart, `ordered`; the `frame` (`in`, `out`, "", or `none` if the break can join no two proteins);
+        whether it was seen in `dna`; and a `verdict`, as for mutations.
     patients
         Everyone who was assayed, sorted, with or without a fusion.
     """

@@ -19,10 +19,13 @@ class Segments:
         `value` (log2 ratio; NaN where the file says that it is missing). Neighbours may share an end point.
     label
         The build that the file's name or header claims, which may be wrong.
+    in_copies
+        Whether the file gave numbers of copies, which callers have corrected for the tumour's purity.
     """
 
     table: pd.DataFrame
     label: str | None = None
+    in_copies: bool = False
 
     @property
     def samples(self) -> list[str]:

@@ -116,7 +116,9 @@ def peaks_of_segments(
         profiles,
         genome,
         options,
-        deep_cutoffs((analysis.arm_values if analysis else levels).to_numpy(), options, from_panel),
+        deep_cutoffs(
+            (analysis.arm_values if analysis else levels).to_numpy(), options, from_panel, segments.in_copies
+        ),
         levels,
         arm_noise(levels, options),
         {direction: found.minus_log10_q for direction, found in calls.items()},

@@ -18,6 +18,8 @@ _BLOCK_BYTES, _BLOCK_SAMPLES = 32_000_000, 500
 _DEEP = -0.5, 1
 # The twofold changes from which clinical laboratories report a gene: a panel's few probes stray further.
 _DEEP_ON_PANEL = -1, 2
+# Where purity is allowed for, the loss of one copy of two is plainly no more than that.
+_DEEP_IN_COPIES = -1.2, 2
 
 Grade = Callable[[Floats, Integers], NDArray]
 
@@ -113,12 +115,14 @@ def call_cutoffs(broad: Floats, options: PeakOptions) -> pd.DataFrame:
     return pd.DataFrame({"low": low, "high": high})
 
 
-def deep_cutoffs(broad: Floats, options: PeakOptions, from_panel: bool) -> pd.DataFrame:
+def deep_cutoffs(
+    broad: Floats, options: PeakOptions, from_panel: bool, in_copies: bool = False
+) -> pd.DataFrame:
     """GISTIC2's cutoffs, but never shallow: in a quiet or noisy genome, any ripple passes its arms."""
     cutoffs = call_cutoffs(broad, options)
     if not options.allow_for_noise:
         return cutoffs
-    low, high = _DEEP_ON_PANEL if from_panel else _DEEP
+    low, high = _DEEP_IN_COPIES if in_copies else _DEEP_ON_PANEL if from_panel else _DEEP
     return cutoffs.assign(low=cutoffs["low"].clip(upper=low), high=cutoffs["high"].clip(lower=high))
 
 

@@ -130,10 +130,11 @@ def unsequenced(results: Results) -> list[str]:
 
 
 def each_variant(events: pd.DataFrame) -> pd.DataFrame:
-    """A row for each name in an event's `variant`."""
+    """A row for each name in an event's `variant`, once: two changes may lie in one exon."""
     listed = pc.split_pattern(pa.array(events["variant"], pa.large_string()), ",")
-    each = events.take(pc.list_parent_indices(listed))
-    return each.assign(variant=pc.list_flatten(listed).to_pandas().array)
+    each = pa.table({"row": pc.list_parent_indices(listed), "variant": pc.list_flatten(listed)}).to_pandas()
+    each = each.drop_duplicates()
+    return events.take(each["row"]).assign(variant=each["variant"].array)
 
 
 def usual_variants(events: pd.DataFrame) -> pd.DataFrame:

@@ -79,9 +79,11 @@ def read_segments(
     except InputError as error:
         errors.append(error)
     raise_together(errors)
+    # Plain ratios lie near 1.
+    in_copies = scale == "linear" and rows["value"].median() >= 1.5
     rows["value"] = as_log2(rows, scale, audit, name)
     table = rows[["sample", "chrom", "start", "end", "value"]].reset_index(drop=True)
-    return Segments(table, labelled_build([name, *first.preamble]))
+    return Segments(table, labelled_build([name, *first.preamble]), bool(in_copies))
 
 
 def _each_file(first: Table, paths: Sequence[Path]) -> Iterator[pd.DataFrame]:

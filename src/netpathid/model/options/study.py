@@ -142,4 +142,5 @@ def _suggest(name: str) -> str:
     if not close:
         return "`netpathid run --help-all` lists the options."
     place = f", which a study file has under [{SECTION_OF[close[0]]}]" if close[0] in SECTION_OF else ""
+    place = ", which stands at the top of a study file" if close[0] in Study.model_fields else place
     return f"Did you mean {close[0]!r}{place}?"

@@ -105,6 +105,9 @@ class Patients {
     const shown = unique([...genes, ...this.asPartner(term).map((own) => own.gene)]);
     if (term.kind)
       return this.sees(shown, term.kind).map((seen, profile) => seen && (term.role !== "finding" || inShare(profile)));
+    // Nobody is wild-type who was not sequenced.
+    if (term.wild && term.role === "gene" && !this.kinds.has("altered"))
+      return this.sees(genes, "mutation").map((seen, profile) => seen && (!share || inShare(profile)));
     if (share || term.role === "finding") return this.examples.map((_, profile) => inShare(profile));
     return this.sees(genes, this.kinds.has("mutation") ? "mutation" : [...this.kinds.keys()][0]);
   }

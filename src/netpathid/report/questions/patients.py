@@ -114,6 +114,9 @@ class Patients:
         if not (genes := self.genes_of(term)):
             return np.zeros(len(self.names), bool)
         known = np.isfinite(self.alterations.status(genes))
+        if term.wild and term.role == "gene" and "altered" not in self.alterations.kinds:
+            # Nobody is wild-type who was not sequenced.
+            return known & self.alterations.stack([(term.name, "mutation")])[1][0]
         if not term.kind:
             return known
         # A panel shows the partners of its genes.

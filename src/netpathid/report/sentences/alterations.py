@@ -43,6 +43,10 @@ def findings(results: Results, cohort: str) -> Iterator[Line]:
     patients = f" in {count(assays['patient'].nunique(), 'patient')}" if len(assays) else ""
     if found.empty:
         yield Line(f"No known process stands out from chance{patients}. That does not rule out rare drivers.")
+        if (genes := rows(results, "shares", cohort=cohort, kind="gene").query("n_altered > 1")).size:
+            genes = genes.sort_values(["n_altered", "feature"], ascending=[False, True])
+            named = (f"{row.feature} {share(row.n_altered, row.n_patients)}" for row in records(genes))
+            yield Line(f"Most often altered: {listing(named, MOST_GENES)}.", detail=True)
         return
     links = []
     text = f"{count(len(found), 'process or gene stands', 'processes and genes stand')} out{patients}."
