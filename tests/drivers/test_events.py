@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from netpathid.drivers.copy_number_events import judge_calls, judge_targets
+from netpathid.drivers.copy_number_events import judge_calls, judge_targets, with_companions
 from netpathid.model.alterations import Assay
 from netpathid.model.panels import Panels
 from netpathid.reference.builtin import load_genome
@@ -205,3 +205,38 @@ def test_a_call_counts_if_it_is_focal_and_of_a_kind_that_drives_its_gene():
     ).altered
     assert targets["gene"].tolist() == ["AHR", "CDK4"]
     assert (judged["evidence"] != "").tolist() == rows["counts"].tolist()
+
+
+@pytest.mark.parametrize(("missense", "counted"), [(14, 14), (1, 0)])
+def test_a_suppressor_gains_its_missense_variants_where_chance_explains_hardly_any(missense, counted):
+    mutations = plant(passengers(burdens=(12,) * 100), "MEN1", NONSENSE, range(10, 600, 25))
+    mutations = plant(mutations, "MEN1", MISSENSE, range(20, 600, 40)[:missense], 50)
+    events = evidence(mutations).assay.events.query("gene == 'MEN1' and detail.str.endswith('H')")
+    assert events["detail"].str.startswith("Missense").sum() == counted
+
+
+def test_a_gene_that_is_only_listed_counts_on_a_small_panel_and_by_its_exon_anywhere():
+    def said(cohort, **columns):
+        columns = {"change": "", "position": np.nan} | columns
+        altered = evidence(plant(cohort, "TET2", "Nonsilent", [np.nan], **columns)).assay.altered
+        return altered.query("gene == 'TET2' and detail.str.startswith('Nonsilent')")["evidence"].item()
+
+    few = empty(20)
+    panel = Panels(pd.Series("myeloid", few.patients), {"myeloid": frozenset(["TET2", "NPM1", "FLT3"])})
+    assert said(replace(few, panels=panel)) == "listed as mutated, without its change"
+    assert said(passengers(), change="exon 3") == "listed as mutated, without its change"
+    assert said(passengers()) == ""
+
+
+@pytest.mark.parametrize(
+    ("patients", "span", "named"), [(6, 8e5, ["CDK4", "MDM2"]), (5, 8e5, ["MDM2"]), (10, 1.2e7, ["MDM2"])]
+)
+def test_a_second_amplicon_in_most_of_a_targets_patients_is_named_without_its_neighbour(
+    patients, span, named
+):
+    carriers = {"MDM2": 10, "CDK4": patients, "GLI1": patients - 1, "MYC": 10}
+    rows = [(f"P{at}", gene) for gene, count in carriers.items() for at in range(count)]
+    rows = pd.DataFrame(rows, columns=["patient", "gene"]).assign(kind="gain", focal=True, span=span)
+    aimed = pd.DataFrame({"gene": ["MDM2"], "kind": "gain", "driver": True, "support": ""})
+    assay = Assay("", ("gain", "loss"), pd.DataFrame(), rows)
+    assert with_companions(aimed, assay, KNOWN, load_genome("hg19").places)["gene"].tolist() == named

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.integrate import quad
 
+import netpathid
 from netpathid import find_drivers, find_peaks
 from netpathid.drivers.targets import Prior, aimed_chances, name_targets
 from netpathid.model.alterations import Assay
@@ -98,3 +99,11 @@ def test_without_known_genes_narrow_strong_peaks_are_only_candidates():
     peaks = given({"EGFR": "gain", "FHIT": "loss"}).reset_index(drop=True)
     drivers = find_drivers([], peaks=peaks, genome="hg19", known_genes="none").drivers
     assert drivers[["gene", "driver", "known"]].to_numpy().tolist() == [["EGFR", False, False]]
+
+
+def test_amplicons_that_are_neighbours_on_a_panel_are_both_named():
+    genes = ["ALK", "APC", "ATM", "BRAF", "CDK4", "EGFR", "KIT", "KRAS", "MDM2", "MYC", "NF1", "RB1", "TP53"]
+    calls = pd.DataFrame(0, pd.Index(genes, name="Hugo_Symbol"), [f"P{number}" for number in range(30)])
+    calls.loc[["CDK4", "MDM2"], calls.columns[2:]] = 2
+    results = netpathid.run_study([calls.reset_index()], gene_sets="core")
+    assert sorted(results.drivers.query("driver")["gene"]) == ["CDK4", "MDM2"]

@@ -115,3 +115,11 @@ def test_a_column_of_fusions_that_is_compared_is_a_label(tmp_path):
     labels = fused(A, fusion=["EWSR1-FLI1", "EWSR1-FLI1", "EWSR1-ERG", "EWSR1-ERG"])
     cohort = load(save(tmp_path, A_maf=maf(A), f_tsv=labels), compare="fusion").cohorts["A"]
     assert (cohort.fusions, cohort.clinical["fusion"].nunique()) == (None, 2)
+
+
+@pytest.mark.parametrize(("positive", "described"), [(4, False), (12, True)])
+def test_patients_whose_only_change_is_a_fusion_stay_in_the_cohort(tmp_path, positive, described):
+    fusions = ["a1", *named("f", positive)]
+    tables = {"A_maf": maf(A), "f_tsv": fused(fusions)}
+    tables |= {"c_tsv": outcomes([*A, *fusions[1:]])} if described else {}
+    assert shares(load(save(tmp_path, **tables))) == {"A": (sorted(fusions), sorted({*A, *fusions}))}

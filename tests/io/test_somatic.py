@@ -292,3 +292,17 @@ def test_a_maf_that_names_pairs_joins_a_table_of_tumours():
     clinical = pd.DataFrame({"sample": [f"P{at}" for at in range(12)], "arm": ["A", "B"] * 6})
     (cohort,) = load([table, clinical], compare=["arm"]).cohorts.values()
     assert set(cohort.mutations.patients) == set(cohort.clinical.index) == set(clinical["sample"])
+
+
+@pytest.mark.parametrize(("famous", "kept"), [(5, ["KRAS", "NF1"]), (4, ["KRAS", "NF1", "NOTCH1"])])
+def test_where_famous_polymorphisms_are_widespread_other_widespread_missense_variants_go_too(famous, kept):
+    carriers = {
+        ("TET2", "I1762V"): famous,
+        ("NOTCH1", "R1279H"): 8,
+        ("KRAS", "G12D"): 20,
+        ("NF1", "R192*"): 8,
+    }
+    rows = [(f"P{at}", *variant) for variant, count in carriers.items() for at in range(count)]
+    table = pd.DataFrame(rows, columns=["Patient", "Gene", "Protein change"])
+    (cohort,) = load([table]).cohorts.values()
+    assert sorted(set(cohort.mutations.variants["gene"])) == kept

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from netpathid import InputError, Results, load_results
 from netpathid.io.destination import destination
 from netpathid.io.staging import files_below
-from netpathid.io.store import FORMAT_VERSION
+from netpathid.io.store import FORMAT_VERSION, write_table
 from netpathid.model.tables.study import AUDIT, NOTES, SAMPLES
 
 MANIFEST = {"format_version": FORMAT_VERSION, "study": {}}
@@ -198,3 +198,11 @@ def test_a_stop_at_any_step_of_saving_leaves_the_old_or_the_new_results_whole(tm
         if finished:
             break
     assert seen == {"old", "new"} and step > 10
+
+
+def test_a_table_that_was_joined_to_an_empty_one_is_written_as_it_is(tmp_path):
+    table = pd.DataFrame({"gene": ["SMARCB1"], "kind": ["loss"]})
+    write_table(pd.concat([table[:0], table]), tmp_path / "table.tsv")
+    assert (tmp_path / "table.tsv").read_bytes() == b"gene\tkind\nSMARCB1\tloss\n"
+    write_table(table[:0], tmp_path / "table.tsv")
+    assert (tmp_path / "table.tsv").read_bytes() == b"gene\tkind\n"

@@ -15,6 +15,9 @@ from netpathid.model.known import Known
 _NARROW = 3_000_000
 # About the width of an amplicon.
 _BESIDE = 1_000_000
+# An amplicon is clear of a gene that lies so many of its widths away.
+_CLEAR = 2
+_FEWEST_PATIENTS = 3
 
 
 def judge_targets(support: pd.DataFrame, known: Known) -> pd.DataFrame:
@@ -27,6 +30,29 @@ def judge_targets(support: pd.DataFrame, known: Known) -> pd.DataFrame:
     doubted = roles.notna() & (np.array(unfit, bool) | ((support["kind"] == "gain") & usual.isna()))
     words = support["support"].mask(doubted, support["support"] + "; but it is not known to drive that way")
     return support.assign(driver=support["driver"] & ~doubted, support=words)
+
+
+def with_companions(support: pd.DataFrame, assay: Assay, known: Known, places: pd.DataFrame) -> pd.DataFrame:
+    """Add a gene that cancers amplify, if most of a target's patients have it in an amplicon of its own.
+
+    Two amplicons of one arm in the same tumours make one peak, since it takes all of their arm's changes.
+    """
+    rows, targets = assay.altered, support[support["driver"] & (support["kind"] == "gain")]
+    genes = known.established.index[known.established == "gain"].union(targets["gene"])
+    rows = rows[rows["gene"].isin(genes) & (rows["kind"] == "gain") & rows["focal"]].astype({"gene": str})
+    rows = rows[["patient", "gene", "span"]].join(places[["chrom", "start"]], on="gene")
+    aimed = rows["gene"].isin(targets["gene"])
+    pairs = rows[~aimed].merge(rows[aimed], on=["patient", "chrom"], suffixes=("", "_target"))
+    apart = pairs["span"] < (pairs["start"] - pairs["start_target"]).abs() / _CLEAR
+    counts = pairs[apart].groupby(["gene", "gene_target"], as_index=False).size()
+    # The commonest is meant, and its neighbours are carried along.
+    counts = counts.sort_values("size", ascending=False, kind="stable").drop_duplicates("gene_target")
+    carriers = rows["gene"].value_counts().reindex(counts["gene_target"]).to_numpy()
+    found = counts[(2 * counts["size"] > carriers) & (counts["size"] >= _FEWEST_PATIENTS)]
+    found = found.merge(targets.rename(columns={"gene": "gene_target"}))
+    found["support"] = "amplified apart from " + found["gene_target"] + ", in most of its patients"
+    joined = pd.concat([found[support.columns].astype(support.dtypes), support])
+    return joined.drop_duplicates(["gene", "kind"], ignore_index=True)
 
 
 def judge_calls(assay: Assay, known: Known, targets: pd.DataFrame, places: pd.DataFrame) -> Assay:

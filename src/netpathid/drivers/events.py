@@ -12,7 +12,7 @@ import pandas as pd
 from netpathid.drivers.background import Background
 from netpathid.drivers.hot_spots import in_piles
 from netpathid.drivers.screen import Screen
-from netpathid.drivers.variants import MISSENSE, SPLICE, classify
+from netpathid.drivers.variants import MISSENSE, SPLICE, are_bare, classify
 from netpathid.model.arrays import Floats, Integers
 from netpathid.model.labels import among, places
 
@@ -20,6 +20,10 @@ BEYOND_DOUBT = 1e-3
 """The p at which a known gene's class of variants is in excess."""
 # Such a class counts if at most a third of it is chance.
 _LEAST_FOLD = 3
+# Beside known drivers that explain its gene, it must be a tenth at most, at a p that allows for all genes.
+_GREAT_FOLD, _CERTAIN = 10, 1e-6
+# A panel of so few megabases holds less than one passenger in an ordinary tumour.
+_SMALL_PANEL = 0.3
 # A new gene has only its classes to go by, so any that added to its significance counts.
 _CONTRIBUTING_P = 0.05
 # Filters are lax in a gene that has this many times its share of silent variants.
@@ -43,10 +47,13 @@ def judge_variants(screen: Screen, called: pd.Series) -> pd.Series:
     rates = np.maximum(screen.driver_rates, is_called * _proved_rates(screen))
     likely = rows["nonsilent"] & (rates[cell] > crowded * factor * _chance(screen.background, patient, cell))
     by_known, spots = likely & (screen.driver_rates[cell] > 0), screen.spotted["evidence"].reindex(rows.index)
+    # Those who name only a gene, or its exon, have mostly chosen what they report.
+    reported = ((screen.background.megabases[patient] <= _SMALL_PANEL) | (rows["change"] != "")) & ~crowded
     reasons = [
         (rows["verdict"] == "passenger", ""),
         (rows["verdict"] == "driver", "called a driver in the file"),
         (spots.notna(), spots),
+        (are_bare(rows) & (reported | likely), "listed as mutated, without its change"),
         (by_known & truncates, "truncates a suppressor"),
         (by_known, "most of the gene's missense variants in TCGA are beyond chance"),
         (
@@ -63,14 +70,16 @@ def judge_variants(screen: Screen, called: pd.Series) -> pd.Series:
 def _proved_rates(screen: Screen) -> Floats:
     """Each class's drivers per patient as the cohort shows them, where the class counts.
 
-    A known gene gains a class only if that outweighs its known drivers, and so is why it stands out.
+    A known gene gains a class if chance explains hardly any of it, or if it outweighs the known drivers.
     """
     classes, counts = screen.classes, screen.driver_rates > 0
     p, excess = classes.p(*screen.lax), classes.observed - classes.expected * screen.lax[0]
     explained = (classes.observed * counts).sum(axis=0) + screen.spots.observed
-    counts |= (
-        (p <= BEYOND_DOUBT) & (classes.observed >= _LEAST_FOLD * classes.expected) & (excess > explained)
+    most, fold = (
+        np.where(excess > explained, *limits)
+        for limits in ((BEYOND_DOUBT, _CERTAIN), (_LEAST_FOLD, _GREAT_FOLD))
     )
+    counts |= (p <= most) & (classes.observed >= fold * classes.expected)
     counts[1] &= ~screen.has_role("oncogene")
     counts |= (p <= _CONTRIBUTING_P) & ~screen.has_role()
     return counts * excess / screen.background.genes["weight"].clip(1).to_numpy()

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from netpathid.model.alterations import Assay
-from netpathid.model.arrays import Floats, Integers
+from netpathid.model.arrays import Booleans, Floats, Integers
 from netpathid.model.gene_order import GeneOrder
 from netpathid.model.peak_labels import ARM_END
 from netpathid.model.tables.drivers import DRIVERS
@@ -41,7 +41,7 @@ _FEW_GENES = 25
 # Genes this close, and altered in nearly the same number, are hit together and cannot be told apart.
 _ONE_LOCUS, _AS_OFTEN = 500_000, 0.85
 # Just under 1, so that such a neighbour is listed after the likeliest gene.
-_NEARLY = 0.95
+_NEARLY = 0.999
 # A driver recurs: in so many patients, or in this share of a small cohort.
 _FEWEST_PATIENTS, _LEAST_SHARE = 3, 0.1
 # The genes of a smaller panel were chosen for being targets, and say nothing about chance.
@@ -100,7 +100,9 @@ def name_targets(peaks: pd.DataFrame, order: GeneOrder, prior: Prior, assay: Ass
         names, fitting = order.genes[genes].to_numpy(object), weights[peak.direction][genes] >= 1
         altered = _altered(names, peak.direction, assay)
         rank = fitting * np.array([1 + (established.get(gene) == peak.direction) for gene in names])
-        confidence = chance * _standing(order.starts[genes], order.ends[genes], own, rank, altered)
+        # On a panel, a peak of few genes may span several amplicons.
+        held = (rank == 2) & (gaps == 0) & (peak.n_genes <= _FEW_GENES)
+        confidence = chance * _standing(order.starts[genes], order.ends[genes], own, rank, altered, held)
         # Among many genes or at an arm's end, a fitting role alone makes a guess: even odds at most.
         vague = peak.n_genes > _FEW_GENES or peak.flag == ARM_END
         confidence /= 1 + vague * (weights[peak.direction][genes] <= 1)
@@ -162,17 +164,19 @@ def _altered(genes: np.ndarray, direction: str, assay: Assay | None) -> Floats:
     return counts * (counts >= min(_FEWEST_PATIENTS, _LEAST_SHARE * len(assay.patients)))
 
 
-def _standing(starts: Integers, ends: Integers, ratios: Floats, rank: Integers, altered: Floats) -> Floats:
+def _standing(
+    starts: Integers, ends: Integers, ratios: Floats, rank: Integers, altered: Floats, held: Booleans
+) -> Floats:
     """Each gene against the peak's likeliest, from 0 to 1, so that equals do not cancel each other.
 
-    A close neighbour of the same `rank` or higher is nearly an equal, unless clearly fewer patients have it.
+    A close or `held` gene of the same `rank` or higher is nearly an equal, unless clearly fewer have it.
     """
     ratios = ratios * altered
     if not ratios.any():
         return ratios
     best = ratios.argmax()
     close = np.maximum(starts - ends[best], starts[best] - ends) <= _ONE_LOCUS
-    equal = close & (rank >= max(1, rank[best])) & (altered >= _AS_OFTEN * altered[best])
+    equal = (close | held) & (rank >= max(1, rank[best])) & (altered >= _AS_OFTEN * altered[best])
     return np.maximum(ratios / ratios[best], _NEARLY * equal)
 
 

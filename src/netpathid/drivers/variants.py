@@ -36,6 +36,11 @@ def classify(variants: pd.DataFrame) -> Integers:
     return np.where(variants["nonsilent"], classes[effects.codes], others)
 
 
+def are_bare(variants: pd.DataFrame) -> pd.Series:
+    """The variants of which the file gives neither the effect nor the place, but at most the exon."""
+    return (variants["effect"] == "Nonsilent") & variants["codon"].isna() & variants["position"].isna()
+
+
 def distinct_panels(mutations: Mutations) -> tuple[Integers, dict[str, frozenset[str]]]:
     """Each patient's place among the distinct panels, or -1 if every gene was assayed, and those panels."""
     given = mutations.panels or Panels()

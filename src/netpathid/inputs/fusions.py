@@ -9,9 +9,9 @@ from netpathid.io.fusions import FusionCalls
 from netpathid.model.errors import InputError
 from netpathid.model.samples import Samples
 
-# A table is about other cohorts too if its patients are more than this many times those that it shares.
+# A table may be about other cohorts too if its patients are more than this many times those that it shares.
 _WIDER = 3
-# So is a clinical table, if it has this many patients for each one with a fusion.
+# So is a clinical table, if it has this many patients for each one that another file names.
 _FAR_WIDER = 5
 _WHOSE = {
     "expression": "with expression data",
@@ -37,7 +37,8 @@ def assayed_for_fusions(
     ours = {samples.patient(name) for names in measured for name in names}
     theirs = set(map(samples.patient, named))
     one_study = contents.in_study or not ours or (calls.complete and listed is None)
-    if contents.shares_fusions or not (one_study or len(theirs) <= _WIDER * len(theirs & ours)):
+    described = {samples.patient(name) for kind in contents.clinical for name in files[kind]}
+    if contents.shares_fusions or not (one_study or _are_one_cohort(theirs, ours, described)):
         named = [name for name in named if samples.patient(name) in ours]
         notes.append(f"{len(theirs - ours):,} patients of the fusions' files are not in this cohort.")
     if listed is not None or not named:
@@ -53,6 +54,14 @@ def assayed_for_fusions(
             "were, the shares of fusions are too low: list them with --fusion-samples."
         )
     return named + _without_fusion(files[kind], named, samples), notes
+
+
+def _are_one_cohort(fused: set[str], measured: set[str], described: set[str]) -> bool:
+    """Tumours that a fusion drives often have no variant, and then a MAF does not name them."""
+    if fused <= described | measured and len(described) <= _FAR_WIDER * len(measured):
+        return True
+    shared = len(fused & measured)
+    return len(fused) <= _WIDER * shared or (shared > 0 and len(fused) - shared <= len(measured))
 
 
 def _stand_in(

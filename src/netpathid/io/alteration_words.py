@@ -9,6 +9,7 @@ import pandas as pd
 
 from netpathid.io.effects import NONSILENT, effect_rank
 from netpathid.io.matrix_layout import FEATURE_NAMES, LABEL_KEYS
+from netpathid.io.protein_changes import effect_of
 from netpathid.io.sample_lists import SAMPLE_NAMES
 from netpathid.io.table.numbers import MISSING
 from netpathid.io.table.reader import Table, column_key, open_table
@@ -19,7 +20,8 @@ _ALTERED = re.compile(
     r"(multi[ _-]?hit|complex[ _]event|mut(ated|ant|ation)?|altered|amp(lified|lification)?|gain(ed)?"
     r"|lost|((hom|het|deep|shallow)[ _]?)?(del(eted|etion)?|loss)|sn[vp]|sv|structural variant|cn[av]|loh"
     r"|trunc|in_?frame|promoter|other|pathway|up|down|(mrna |protein |exp )?(high|low)|yes|y|x|1|true)"
-    r"(_rec| mutation)?|p\.\S+|[A-Z*]\d+(?-i:[A-Z*]|[A-Z]?fs\S*|_\S+|(del|dup|ins)\S*)|.* fusion",
+    r"(_rec| mutation)?|p\.\S+|[A-Z*]\d+(?-i:[A-Z*]|[A-Z]?fs\S*|_\S+|(del|dup|ins)\S*)"
+    r"|(.* )?(fus(ion|ed)|rearrange(ment|d))",
     re.IGNORECASE,
 )
 _UNALTERED = re.compile(
@@ -38,6 +40,7 @@ def word_value(cell: str) -> float | None:
     [1.0, 1.0, 0.0, nan, None]
     """
     words = [word.strip() for word in re.split(r"[;,|/]", re.sub(r"\(.*?\)", "", cell))]
+    words = ["Silent" if effect_of(f"p.{word.removeprefix('p.')}") == "Silent" else word for word in words]
     ranks = [rank for word in words if (rank := effect_rank(word)) is not None]
     if any(map(_ALTERED.fullmatch, words)) or min(ranks, default=len(NONSILENT)) < len(NONSILENT):
         return 1.0

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from netpathid.io import (
     annotation,
+    change_sheets,
     clinical,
     expression,
     fusion_tables,
@@ -128,7 +129,7 @@ def _fit_of_lists(top: Glance) -> Fits:
 _READERS = (
     *(annotation.fit, clinical.fit, expression.fit, fusion_tables.fit, gene_sets.fit, markers.fit),
     *(matrices.fit, networks.fit, panels.fit, peaks.fit, scores.fit, variant_tables.fit),
-    *(_fit_of_segments, _fit_of_changes, _fit_of_lists),
+    *(change_sheets.fit, _fit_of_segments, _fit_of_changes, _fit_of_lists),
 )
 
 

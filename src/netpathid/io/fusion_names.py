@@ -26,6 +26,8 @@ _NO_GENE = re.compile(r"intergenic|unknown|n/?a|[.?-]?", re.IGNORECASE)
 _SEGMENT = re.compile(
     r"(IG[HKL]|TR[ABDG])(?:[-_.]?@.*|[-_.](?:g|ext|locus).*|[VDJ](?:\d|[IV]+\b).*|[VDJ]|C\d?)?"
     r"|(IGH)(?:[AEG]P?\d?|M)"
+    # DUX4 lies in an array of copies, and reads map to any of them.
+    r"|(DUX4)L\d+"
 )
 
 Pairs = Container[tuple[str, str]]
@@ -41,15 +43,15 @@ class Pair(NamedTuple):
 
 
 def locus_of(name: str) -> str | None:
-    """The receptor locus that a name is part of. Which of its segments was hit means nothing.
+    """The locus that a name is part of. Which of its segments was hit means nothing.
 
     Examples
     --------
-    >>> [locus_of(name) for name in ("IGH-@-ext", "IGHJ6", "IGKV2D-29", "TRBC2", "TRAF4", "IGLON5")]
-    ['IGH', 'IGH', 'IGK', 'TRB', None, None]
+    >>> [locus_of(name) for name in ("IGH-@-ext", "IGHJ6", "IGKV2D-29", "TRBC2", "TRAF4", "DUX4L13")]
+    ['IGH', 'IGH', 'IGK', 'TRB', None, 'DUX4']
     """
     found = _SEGMENT.fullmatch(name)
-    return found and (found[1] or found[2])
+    return found and (found[1] or found[2] or found[3])
 
 
 def split_name(text: str, names: GeneNames, own: str = "") -> Pair | None:

@@ -17,14 +17,37 @@ _RARE, _COMMON = 0.001, 0.01
 _IN_BLOOD = 0.002
 # One population has far fewer donors than the whole, so that a single carrier can pass `_RARE`.
 _SMALLER = 5
-# These would count as drivers in a file without frequencies, since most such changes of their genes do.
+# Famous polymorphisms of cancer genes, model-labelled. They go even from a file without frequencies.
 _POLYMORPHISMS = {
-    "BRCA2": ["p.K3326*"],
-    "CASP8": ["p.K14R", "p.D285H", "p.D302H"],
-    "CDKN2A": ["p.A148T"],
-    "TP53": ["p.P47S", "p.P72R", "p.R72P"],
-    "VHL": ["p.P25L"],
+    "ALK": "I1461V K1491R D1529E",
+    "APC": "V1822D",
+    "ASXL1": "G652S L815P E1102D",
+    "ATM": "D1853N N1983S",
+    "BRCA1": "P871L E1038G K1183R S1613G",
+    "BRCA2": "N289H N372H N991D V2466A K3326*",
+    "CASP8": "K14R D285H D302H",
+    "CDKN2A": "A148T",
+    "EGFR": "R521K",
+    "ERBB2": "I655V P1170A",
+    "EZH2": "D185H",
+    "FGFR4": "G388R",
+    "FLT3": "D7G T227M",
+    "GATA2": "A164T",
+    "KDR": "V297I Q472H",
+    "KIT": "M541L",
+    "MET": "N375S",
+    "MLH1": "I219V",
+    "PDGFRA": "S478P",
+    "PIK3CA": "I391M",
+    "RET": "G691S",
+    "SETBP1": "V1101I P1130T",
+    "SH2B3": "W262R",
+    "TET2": "P29R V218M G355D P363L L1721W I1762V H1778R",
+    "TP53": "P47S P72R R72P",
+    "VHL": "P25L",
 }
+# A variant is widespread in this share of a file's samples, if they are at least so many.
+_WIDESPREAD, _FEWEST_CARRIERS = 0.1, 5
 
 _GROUP = r"afr|amr|ami|asj|asn|eas|eur|fin|mid|nfe|oth|remaining|sas|aa|ea|(pop|grp)?max"
 _DATABASE = r"gnomad|gnd|exac|1000g|1kgp?|tgp|esp|topmed|kaviar|(pop|population)(?=freq|af|allelefreq)"
@@ -84,10 +107,19 @@ def _numbers(cells: pd.Index) -> np.ndarray:
     return np.where((values >= 0) & (values <= 100), values, np.nan)
 
 
+def _are_famous(rows: pd.DataFrame, genes: pd.Categorical) -> np.ndarray:
+    listed = {(gene, f"p.{change}") for gene, own in _POLYMORPHISMS.items() for change in own.split()}
+    famous = rows["change"].isin({change for _, change in listed}).to_numpy(copy=True)
+    famous[famous] = [pair in listed for pair in zip(genes[famous], rows["change"][famous], strict=True)]
+    return famous
+
+
 def are_inherited(
     rows: pd.DataFrame, genes: pd.Categorical, flagged: np.ndarray, hot_spots: pd.DataFrame | None
 ) -> np.ndarray:
     """The rows that are frequent in people or `flagged` as such, but for rare ones at somatic hot spots.
+
+    Where famous polymorphisms are widespread, so are others, and the file's own samples stand in for people.
 
     Parameters
     ----------
@@ -97,11 +129,16 @@ def are_inherited(
     unknown = np.full(len(rows), np.nan, np.float32)
     overall, anywhere = (np.asarray(rows.get(name, unknown), np.float32) for name in ("overall", "anywhere"))
     inherited = flagged | (overall > _RARE)
-    for gene, changes in _POLYMORPHISMS.items():
-        at = np.flatnonzero(genes == gene)
-        inherited[at[rows["change"].iloc[at].isin(changes)]] = True
+    famous = _are_famous(rows, genes)
+    inherited |= famous
     if hot_spots is None or not inherited.any():
         return inherited
+    least = max(_WIDESPREAD * len(rows["sample"].cat.categories), _FEWEST_CARRIERS)
+    # Nothing has taken the SNPs out of such a file, and no frequency tells them.
+    if np.isnan(overall).all() and rows["sample"][famous].nunique() >= least:
+        missense = ((rows["rank"] == EFFECTS.index("Missense_Mutation")) & rows["codon"].notna()).to_numpy()
+        alike = rows["sample"].cat.codes.groupby([genes.codes, rows["change"].array.codes])
+        inherited |= missense & (alike.transform("nunique") >= least).to_numpy()
     rare = np.flatnonzero(inherited & ~(anywhere >= _COMMON) & (rows["rank"] < len(NONSILENT)))
     own = rows.iloc[rare][["codon", "rank"]].assign(row=rare, gene=genes[rare], overall=overall[rare])
     own = own.merge(hot_spots, on="gene")

@@ -170,7 +170,8 @@ def _accepted(rejected: pd.Series, audit: Audit, input: str, place: str) -> np.n
     if not accepted.any():
         remedy = "Give somatic variants that passed, or remove the column that says otherwise."
         raise InputError(f"no row is a somatic variant: {listed}", place, remedy=remedy)
-    say = audit.warn if accepted.mean() < 0.5 else audit.note
+    variants = ~rejected.isin([f"its status is {own}" for own in (NOT_MUTATED, NOT_TESTED)])
+    say = audit.warn if 2 * accepted.sum() < variants.sum() else audit.note
     say(input, f"{(~accepted).sum():,} of {len(accepted):,} rows were left out: {listed}.")
     return accepted
 

@@ -35,6 +35,8 @@ _ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa
 def write_table(frame: pd.DataFrame, path: Path) -> None:
     """Write tab-separated UTF-8. Text is quoted only in a table that holds a tab, a quote or a line break."""
     table = pa.Table.from_pandas(frame, preserve_index=False)
+    # Arrow writes stray memory for an empty first batch, which joining an empty table to another leaves.
+    table = pa.Table.from_batches([batch for batch in table.to_batches() if len(batch)], table.schema)
     try:
         _write_rows(table, path, "none")
     except pa.ArrowInvalid:

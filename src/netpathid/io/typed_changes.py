@@ -15,6 +15,7 @@ from netpathid.io.table.reader import Column, Table, column_key
 from netpathid.io.variant_filters import NOT_MUTATED, NOT_TESTED
 from netpathid.io.variants import PROMOTER_GENE
 from netpathid.model.audit import Audit
+from netpathid.model.gene_names import mostly
 
 LOOSE_CHANGE = Column("change", [*CHANGE.aliases, "mutation", "alteration", "variant"], required=False)
 """The last titles mean a change only in a table that has no effects."""
@@ -23,7 +24,7 @@ NEGATIVE = re.compile(
     r"no|none|neg(ative)?|(fusion)?(negative|absent)|no(ne|t|fusions?|mutations?)(detected|found)?"
     r"|wt|wildtype|(not|un)mutated|0"
 )
-UNKNOWN = re.compile(r"|na|nan|null|unknown|not(tested|done|assayed|available|profiled)|fail(ed)?")
+UNKNOWN = re.compile(r"|na|nan|null|unknown|not(tested|done|assayed|available|profiled)|fail(ed)?|pending")
 
 _PLAIN = r".*:p\..*|p\.[^\s,;+/&]*"
 _POSITIVE = re.compile(r"mut(ated|ant|ation)?|pos(itive)?|yes|detected|1")
@@ -86,6 +87,15 @@ def spelled_out(rows: pd.DataFrame, table: Table, audit: Audit) -> pd.DataFrame:
     status = np.where(found["status"] == "", rows.get("status", ""), found["status"])
     rows = rows.assign(stated=pd.Categorical(found["effect"]), status=pd.Categorical(status))
     return _without_untested(rows, table.name, audit) if "sample" in rows else rows
+
+
+def are_changes(cells: pd.DataFrame) -> bool:
+    """Whether all of these cells, under their genes' names, are understood, and most variants are placed."""
+    distinct = [
+        (str(gene), cell) for gene, own in cells.items() for cell in own.unique() if cell not in MISSING
+    ]
+    found = [_variants(gene, cell) for gene, cell in distinct if not _without_variant(cell)]
+    return all(found) and mostly(own[0].change.startswith(("p.", "exon")) for own in found)
 
 
 def _without_variant(cell: str) -> list[_Typed]:

@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 
-from netpathid.drivers.copy_number_events import judge_calls, judge_targets
+from netpathid.drivers.copy_number_events import judge_calls, judge_targets, with_companions
 from netpathid.drivers.targets import Prior, name_targets, with_targets
 from netpathid.inputs.checked import Inputs
 from netpathid.model.alterations import Assay
@@ -67,8 +67,10 @@ def _weigh(
             task.cohort.name, "Gene-level calls have no amplitudes, so they give no published weights."
         )
         copy_number = replace(copy_number, peaks=copy_number.peaks.iloc[:0])
-    support = judge_targets(support, known)
-    assay = assay and judge_calls(assay, known, support[support["driver"]], task.cohort.genome.places)
+    support, places = judge_targets(support, known), task.cohort.genome.places
+    if assay is not None:
+        support = with_companions(support, assay, known, places)
+        assay = judge_calls(assay, known, support[support["driver"]], places)
     flagged = dict.fromkeys(("gain", "loss"), copy_number.doubtful_genes())
     evidence = peak_evidence(copy_number, options, peak_q, support, assay)
     return Done(evidence if options.keep_flagged else replace(evidence, doubted=flagged))

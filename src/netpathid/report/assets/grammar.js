@@ -35,10 +35,12 @@ class Confusion extends Error {
   }
 }
 
-/** A name that ends in a digit is a codon, and stands for all its alleles. */
+/** A name that ends in a digit is a codon, and stands for all its alleles; W288fs, for all its shifts. */
 function allele(variant) {
   const bare = variant.replace(/^p\./i, "");
-  return { kind: "mutation", variant, pattern: `(,|p\\.)${literal(bare)}${/\d$/.test(bare) ? "\\D" : ","}` };
+  const end = /\d$/.test(bare) ? "\\D" : ",";
+  const name = /^[A-Z]\d+fs$/i.test(bare) ? `${bare.slice(0, -2)}[A-Z]?fs` : literal(bare) + end;
+  return { kind: "mutation", variant, pattern: `(,|p\\.)${name}` };
 }
 
 class Parser {

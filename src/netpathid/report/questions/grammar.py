@@ -66,9 +66,11 @@ def _pair(first: str, second: str) -> str:
 
 
 def _allele(variant: str) -> dict[str, str]:
-    """A name that ends in a digit is a codon, and stands for all its alleles."""
+    """A name that ends in a digit is a codon, and stands for all its alleles; W288fs, for all its shifts."""
     bare = re.sub(r"(?i)^p\.", "", variant)
     end = r"\D" if bare[-1:].isdigit() else ","
+    if re.fullmatch(r"(?i)[A-Z]\d+fs", bare):
+        bare, end = bare[:-2], "[A-Z]?fs"
     return {"kind": "mutation", "variant": variant, "pattern": rf"(?:,|p\.){re.escape(bare)}{end}"}
 
 

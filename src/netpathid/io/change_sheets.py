@@ -1,0 +1,43 @@
+"""A spreadsheet with a row for each patient, a column for each gene, and typed changes in its cells."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from netpathid.io.gene_columns import GENE
+from netpathid.io.glance import Fit, Fits, Glance
+from netpathid.io.sample_lists import SAMPLE_NAMES
+from netpathid.io.table.numbers import MISSING
+from netpathid.io.table.reader import Table, column_key
+from netpathid.io.typed_changes import NEGATIVE, are_changes
+
+
+def fit(top: Glance) -> Fits:
+    table = top.headed
+    genes = (table.header or [])[1:]
+    likely = _has_layout(table) and all(top.names.resemblance([gene]) for gene in genes)
+    return {"mutations": Fit.HEADER.given(likely and is_sheet(table))}
+
+
+def _has_layout(table: Table) -> bool:
+    return table.width > 2 and table.find(*SAMPLE_NAMES) == 0 and not table.has(GENE)
+
+
+def is_sheet(table: Table) -> bool:
+    """Its top is judged first, since a matrix of numbers is laid out alike and may be large."""
+    if not _has_layout(table):
+        return False
+    top = pd.DataFrame([row[1:] for row in table.preview], columns=(table.header or [])[1:])
+    return are_changes(top) and are_changes(table.read_text().iloc[:, 1:])
+
+
+def sheet_rows(table: Table) -> pd.DataFrame:
+    """`sample gene change` of each cell. As in a matrix of words, an empty one is unaltered."""
+    text = table.read_text()
+    cells = pd.Series(text.iloc[:, 1:].to_numpy(object).ravel(), text.index.repeat(table.width - 1))
+    cells = cells.mask(cells.isin(["", "-", "."]), "WT")
+    if not any(NEGATIVE.fullmatch(column_key(cell)) for cell in cells.unique() if cell not in MISSING):
+        cells = cells.mask(cells.isin(MISSING), "WT")
+    samples, genes = text.iloc[:, 0].repeat(table.width - 1), np.tile(text.columns[1:], len(text))
+    return pd.DataFrame({"sample": samples.array, "gene": genes, "change": cells}).astype("category")
