@@ -17,27 +17,31 @@ def fit(top: Glance) -> Fits:
     table = top.headed
     genes = (table.header or [])[1:]
     likely = _has_layout(table) and all(top.names.resemblance([gene]) for gene in genes)
-    return {"mutations": Fit.HEADER.given(likely and is_sheet(table))}
+    return {"mutations": Fit.HEADER.given(likely and read_sheet(table) is not None)}
 
 
 def _has_layout(table: Table) -> bool:
     return table.width > 2 and table.find(*SAMPLE_NAMES) == 0 and not table.has(GENE)
 
 
-def is_sheet(table: Table) -> bool:
-    """Its top is judged first, since a matrix of numbers is laid out alike and may be large."""
+def read_sheet(table: Table) -> pd.DataFrame | None:
+    """`sample gene change` of each cell, or None if the table is no such sheet."""
     if not _has_layout(table):
-        return False
+        return None
+    # The top is judged first, since a matrix of numbers is laid out alike and may be large.
     top = pd.DataFrame([row[1:] for row in table.preview], columns=(table.header or [])[1:])
-    return are_changes(top) and are_changes(table.read_text().iloc[:, 1:])
-
-
-def sheet_rows(table: Table) -> pd.DataFrame:
-    """`sample gene change` of each cell. As in a matrix of words, an empty one is unaltered."""
+    if not are_changes(top):
+        return None
     text = table.read_text()
-    cells = pd.Series(text.iloc[:, 1:].to_numpy(object).ravel(), text.index.repeat(table.width - 1))
+    return _rows(text) if are_changes(text.iloc[:, 1:]) else None
+
+
+def _rows(text: pd.DataFrame) -> pd.DataFrame:
+    """As in a matrix of words, an empty cell is unaltered."""
+    titles = text.columns[1:]
+    cells = pd.Series(text.iloc[:, 1:].to_numpy(object).ravel(), text.index.repeat(len(titles)))
     cells = cells.mask(cells.isin(["", "-", "."]), "WT")
     if not any(NEGATIVE.fullmatch(column_key(cell)) for cell in cells.unique() if cell not in MISSING):
         cells = cells.mask(cells.isin(MISSING), "WT")
-    samples, genes = text.iloc[:, 0].repeat(table.width - 1), np.tile(text.columns[1:], len(text))
+    samples, genes = text.iloc[:, 0].repeat(len(titles)), np.tile(titles, len(text))
     return pd.DataFrame({"sample": samples.array, "gene": genes, "change": cells}).astype("category")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from netpathid.io import chromosomes, sample_lists
-from netpathid.io.change_sheets import is_sheet, sheet_rows
+from netpathid.io.change_sheets import read_sheet
 from netpathid.io.effects import EFFECT, REGION
 from netpathid.io.gene_columns import GENE, GENE_ID, with_ids
 from netpathid.io.glance import Fit, Fits, Glance
@@ -117,9 +117,8 @@ def read_variants(table: Table, sample: Column, prefer: Preference, audit: Audit
     if not table.has(START) and (not bare or table.has(LOOSE_CHANGE)):
         columns.append(CODING)
     own = sample if table.has(sample) else replace(sample, required=False)
-    if is_sheet(table):
-        rows = sheet_rows(table)
-    else:
+    rows = read_sheet(table)
+    if rows is None:
         rows = with_ids(table.read([own, PATIENT, *columns, *frequencies]), table)
     if _is_from_vep(table):
         rows = _with_veps_columns(rows, table)
